@@ -1,0 +1,1 @@
+"""The roles: executor, reviewer, refiner, coder, analyst and reproducer."""

@@ -1,0 +1,1 @@
+"""Deterministic checks: pure functions from a read project to findings."""

@@ -1,0 +1,71 @@
+"""A manuscript as read: sentences and tables, with every printed number in place."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Character offsets into the decoded text of a source file."""
+
+    file: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True, eq=False)
+class Number:
+    """A printed number. `start` and `end` index the plain text of its sentence or cell."""
+
+    text: str
+    value: float
+    step: float
+    """The value of one unit in the last printed digit: 0.01 for 3.14, 100 for 3.2k."""
+    unit: str
+    start: int
+    end: int
+    file: str = ""
+    line: int = 0
+    page: int | None = None
+    span: Span | None = None
+    """Where an edit would change it: a macro's definition, if it has one. None in PDF and docx."""
+    spread_of: "Number | None" = None
+    """For the 0.2 in "3.1 ± 0.2", the 3.1."""
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    """A sentence, caption or table cell in plain text. Citations read [cite], and references [ref]."""
+
+    text: str
+    file: str
+    line: int
+    page: int | None = None
+    numbers: list[Number] = field(default_factory=list)
+    section: tuple[str, ...] = ()
+    """The enclosing headings, outermost first. The abstract is ("Abstract",)."""
+    paragraph: int = 0
+    span: Span | None = None
+    refs: tuple[str, ...] = ()
+    """Labels of the tables and figures that it refers to."""
+
+
+@dataclass(slots=True, eq=False)
+class Table:
+    """A rectangular grid. A merged cell is the same Passage at every position that it covers."""
+
+    rows: list[list[Passage]]
+    header_rows: int
+    file: str
+    line: int
+    caption: str = ""
+    label: str = ""
+    section: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Manuscript:
+    path: str
+    files: list[str] = field(default_factory=list)
+    sentences: list[Passage] = field(default_factory=list)
+    """Prose and captions in reading order, without the bibliography, comments and code listings."""
+    tables: list[Table] = field(default_factory=list)

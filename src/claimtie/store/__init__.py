@@ -1,0 +1,1 @@
+"""User config, checkpoints, stored reviews and atomic writes."""

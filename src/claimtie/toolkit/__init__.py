@@ -1,0 +1,1 @@
+"""Candidate tools, recorded calls and promotion."""
