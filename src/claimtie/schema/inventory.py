@@ -22,13 +22,16 @@ class Inventory(BaseModel):
     configs: list[str] = []
     transcripts: list[str] = []
     """An agent's record of its own turns. It backs no number, but can show that a file was typed."""
+    reviews: list[str] = []
+    """Earlier reviews of the project, its own among them. A reviewer never sees them."""
     assets: list[str] = []
     """Figures, weights, styles and the like, which hold no claim and no evidence."""
+    skipped: list[str] = []
+    """Folders of environments and vendored code."""
     unread: list[Unread] = []
 
     def readable(self) -> list[str]:
         """Every file whose content an audit may depend on."""
-        groups = (self.documents, self.code, self.other_code, self.results, self.logs)
-        groups_too = (self.trackers, self.configs, self.transcripts)
-        paths = {path for group in (*groups, *groups_too) for path in group}
+        paths = {*self.documents, *self.code, *self.other_code, *self.results, *self.logs}
+        paths |= {*self.trackers, *self.configs, *self.transcripts}
         return sorted(paths | ({self.manuscript} if self.manuscript else set()))
