@@ -1,6 +1,6 @@
 """What is wrong, and where."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
@@ -8,6 +8,10 @@ Check = Literal["A", "B", "C", "D", "E", "F", "G"]
 Severity = Literal["note", "warn", "fail"]
 NextStep = Literal["use", "correct", "ask", "rerun", "discard"]
 EvalType = Literal["real_gt", "synthetic_proxy", "self_supervised_proxy", "simulation_only", "human_eval"]
+
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+NEXT_STEPS: tuple[NextStep, ...] = get_args(NextStep)
+"""Both in rising order of gravity."""
 
 
 class Location(BaseModel, frozen=True):
@@ -29,6 +33,8 @@ class Location(BaseModel, frozen=True):
 class Finding(BaseModel):
     """One cause, with every place in its chain (the primary one first) and the claims that it touches."""
 
+    id: str = ""
+    """Set by the verdict. It survives moved lines, and changes when the evidence does."""
     rule: str
     check: Check
     severity: Severity
@@ -47,3 +53,8 @@ class Finding(BaseModel):
     waiver: str | None = None
     """The user's reason for accepting this finding. It stays in the report and leaves the verdict."""
     in_baseline: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """Whether it bears on the verdict."""
+        return self.severity != "note" and self.waiver is None

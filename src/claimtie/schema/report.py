@@ -5,12 +5,22 @@ from typing import Literal
 from pydantic import BaseModel
 
 from claimtie.schema.claim import Claim
-from claimtie.schema.finding import Finding, NextStep
+from claimtie.schema.finding import Check, Finding, NextStep
 from claimtie.schema.inventory import Unread
 from claimtie.schema.review import Review
 from claimtie.schema.run import Rerun
 
 Verdict = Literal["pass", "warn", "fail"]
+
+CHECKS: dict[Check, tuple[str, str]] = {
+    "A": ("gt_provenance", "Ground truth"),
+    "B": ("score_normalization", "Normalisation"),
+    "C": ("result_existence", "Results"),
+    "D": ("dead_code", "Dead code"),
+    "E": ("scope", "Scope"),
+    "G": ("method", "Method"),
+}
+"""The field of `Checks` and the title of each check that has a status. F is a type instead."""
 
 
 class CheckResult(BaseModel):
@@ -38,6 +48,15 @@ class Coverage(BaseModel):
     untraceable: int
     files: int
     unread: list[Unread]
+    skipped: list[str] = []
+    """Folders of environments and vendored code."""
+
+
+class Baseline(BaseModel):
+    file: str
+    hash: str
+    provisional: bool
+    """True unless the hash is pinned in the user's own config."""
 
 
 class Report(BaseModel):
@@ -55,6 +74,7 @@ class Report(BaseModel):
     coverage: Coverage
     review: Review
     run: Rerun | None = None
+    baseline: Baseline | None = None
     claims: list[Claim]
     findings: list[Finding]
     """The worst first."""

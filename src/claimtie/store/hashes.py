@@ -16,3 +16,8 @@ def hash_file(path: Path) -> str:
 
 def hash_json(value: object) -> str:
     return hash_bytes(json.dumps(value, sort_keys=True).encode())
+
+
+def short_hash(value: object, digits: int = 12) -> str:
+    """The first hex digits of a JSON value's hash, for file names and ids."""
+    return hash_json(value).removeprefix("sha256:")[:digits]
