@@ -1,0 +1,1 @@
+"""Measurements of claimtie. Each runs as `python -m benchmarks.NAME`."""

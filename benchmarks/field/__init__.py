@@ -1,0 +1,1 @@
+"""Number tracing, measured on public research projects with model-made labels."""
