@@ -41,7 +41,9 @@ def backend() -> Literal["bubblewrap", "docker"]:
         return "bubblewrap"
     if shutil.which("docker"):
         return "docker"
-    raise SandboxUnavailableError(f"untrusted code runs only in a sandbox, and none is here. {HOW_TO_GET_ONE}")
+    raise SandboxUnavailableError(
+        f"untrusted code runs only in a sandbox, and none is here. {HOW_TO_GET_ONE}"
+    )
 
 
 def run(
@@ -50,7 +52,7 @@ def run(
     python: str | Path | None = None,
     read_only: Mapping[str, Path] | None = None,
     writable: Mapping[str, Path] | None = None,
-    cwd: str = "/work",
+    cwd: str = "/sandbox",
     env: Mapping[str, str] | None = None,
     limits: Limits | None = None,
 ) -> Outcome:

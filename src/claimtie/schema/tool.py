@@ -1,0 +1,120 @@
+"""A tool, what the gates and the reviewer made of it, and the record of who trusts it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from claimtie.schema.finding import Location, Severity
+
+SOURCE, TESTS, PINS = "tool.py", "test_tool.py", "pins.json"
+Status = Literal["shipped", "trusted", "candidate", "edited", "revoked", "rejected"]
+Layer = Literal["structure", "source", "tests", "behaviour", "mutation", "regression", "review"]
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A frozen copy of a tool's folder. Only these bytes are checked, promoted and run."""
+
+    name: str
+    files: dict[str, bytes]
+    hash: str
+    status: Status = "candidate"
+    imports: tuple["Tool", ...] = ()
+    """The trusted tools that it imports, directly or not, each at its pinned hash."""
+
+
+class Parameter(BaseModel):
+    name: str
+    annotation: str
+    default: str | None = None
+    """As written in the source. None if the argument is required."""
+    role: Literal["value", "input", "output"] = "value"
+    """Whether it names files that the tool reads, or a file that it writes."""
+
+
+class Signature(BaseModel):
+    name: str
+    kind: Literal["tool", "component"]
+    doc: str
+    parameters: list[Parameter]
+    """A component's are those of its constructor."""
+    stub: str
+    """The definition with its docstrings, and without its body."""
+    slot: str | None = None
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.doc.split("\n\n")[0].split())
+
+
+class Pins(BaseModel, extra="forbid"):
+    """Hashes by tool name: of what a tool imports, or of the tools that ship in one group."""
+
+    version: Literal[1] = 1
+    tools: dict[str, str] = {}
+
+
+class ToolFinding(BaseModel):
+    """A `fail` stops the tool. Anything less goes to the person who promotes it."""
+
+    rule: str
+    layer: Layer
+    severity: Severity = "fail"
+    message: str
+    locations: list[Location] = []
+    proof: str = ""
+
+
+class Mutant(BaseModel):
+    line: int
+    before: str
+    after: str
+    outcome: Literal["killed", "missed", "unreached", "harmless"]
+    """`missed` changes a result that the tests saw and accepted; `harmless` changes none that they ask for."""
+    effect: str = ""
+
+
+class ToolReview(BaseModel):
+    status: Literal["APPROVED", "REJECTED", "INCOMPLETE", "AWAITING_REPLY", "REVIEW_UNAVAILABLE"]
+    reason: str = ""
+    reviewer: str | None = None
+    source: str | None = None
+    independent: bool = False
+    known_answers: int = 0
+    known_answers_passed: int = 0
+    findings: list[ToolFinding] = []
+
+
+class ToolReport(BaseModel):
+    schema_version: Literal[1] = 1
+    name: str
+    hash: str
+    against: str | None = None
+    """The hash of the version that it was compared with."""
+    gates_passed: bool
+    findings: list[ToolFinding]
+    layers_run: list[Layer] = []
+    tests: int = 0
+    mutants: list[Mutant] = []
+    review: ToolReview = ToolReview(status="REVIEW_UNAVAILABLE", reason="no reviewer named")
+
+    @property
+    def failures(self) -> list[ToolFinding]:
+        return [finding for finding in (*self.findings, *self.review.findings) if finding.severity == "fail"]
+
+
+class Decision(BaseModel, extra="forbid"):
+    """One line of a workspace's log. `previous` is the hash of the line before it."""
+
+    version: Literal[1] = 1
+    action: Literal["promote", "reject", "revoke"]
+    tool: str
+    hash: str
+    who: str
+    when: str
+    why: str
+    evidence: str = ""
+    """What the gates and the review had found, in a line."""
+    previous: str = ""
+    signature: str = ""
