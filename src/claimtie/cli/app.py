@@ -47,7 +47,7 @@ def run(arguments: Sequence[str]) -> int:
         return int(build_app()(arguments, exit_on_error=False) or 0)
     except CycloptsError:
         return 2
-    except ClaimtieError as error:
+    except (ClaimtieError, OSError) as error:
         from claimtie.cli.console import complain
 
         complain(str(error))

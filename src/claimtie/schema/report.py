@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from claimtie.schema.claim import Claim
-from claimtie.schema.finding import Check, Finding, NextStep
+from claimtie.schema.finding import Check, Finding, Location, NextStep
 from claimtie.schema.inventory import Unread
 from claimtie.schema.review import Review
 from claimtie.schema.run import Rerun
@@ -78,4 +78,26 @@ class Report(BaseModel):
     claims: list[Claim]
     findings: list[Finding]
     """The worst first."""
+    writers: dict[str, list[Location]] = {}
+    """For each result file, where the code writes it."""
     input_hashes: dict[str, str]
+
+    @property
+    def unfinished(self) -> str | None:
+        return what_is_unfinished(self.review, self.run)
+
+    def exit_code(self, fail_on: Literal["warn", "fail"] | None) -> int:
+        """1 for a new finding at or above `fail_on`, else 3 if a requested step did not finish, else 0."""
+        if fail_on is None:
+            return 0
+        new = {finding.severity for finding in self.findings if finding.counts and not finding.in_baseline}
+        return 1 if new & {fail_on, "fail"} else 3 if self.unfinished else 0
+
+
+def what_is_unfinished(review: Review, run: Rerun | None) -> str | None:
+    """A step that the user asked for and that did not finish."""
+    if review.requested and review.status != "COMPLETE":
+        return f"the review did not finish ({review.reason})"
+    if run and run.status in {"BLOCKED", "TIMEOUT"}:
+        return f"the rerun did not finish ({run.reason})"
+    return None

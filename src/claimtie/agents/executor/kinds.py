@@ -23,9 +23,9 @@ STORED = _set("json jsonl ndjson csv tsv npy npz pkl pickle xlsx xls ods parquet
 SETTINGS = _set("yaml yml toml ini cfg conf")
 LOGS = _set("log out err stdout stderr txt dat")
 ASSETS = _set(
-    "png jpg jpeg gif svg eps ps bmp tif tiff webp ico ttf otf woff woff2 mp4 avi mov wav mp3 flac pt pth ckpt "
-    "safetensors onnx bin joblib pyc so o dll sty cls bst bib bbl blg aux toc lof lot fls fdb_latexmk nav snm "
-    "lock css html rc mplstyle cff pptx drawio j2 jinja typed pyi in bak orig"
+    "png jpg jpeg gif svg eps ps bmp tif tiff webp ico ttf otf woff woff2 mp4 avi mov wav mp3 flac pt pth "
+    "ckpt safetensors onnx bin joblib pyc so o dll sty cls bst bib bbl blg aux toc lof lot fls "
+    "fdb_latexmk nav snm lock css html rc mplstyle cff pptx drawio j2 jinja typed pyi in sarif bak orig"
 )
 ASSET_NAMES = _set("license licence copying notice authors makefile dockerfile codeowners requirements")
 TEX_BYPRODUCTS = _set("log out")
@@ -109,7 +109,11 @@ def _agent_record_kind(folder: Folder, path: PurePosixPath, suffix: str) -> str 
     name = words(path.stem)
     at_top = len(path.parts) == 1
     if suffix in {"json", "txt"}:
-        if name & REVIEW_WORDS and (at_top or name <= REVIEW_WORDS | FILLER_WORDS) and not name & RESULT_WORDS:
+        if (
+            name & REVIEW_WORDS
+            and (at_top or name <= REVIEW_WORDS | FILLER_WORDS)
+            and not name & RESULT_WORDS
+        ):
             return "reviews"
         if name & NOTE_WORDS and name <= NOTE_WORDS | FILLER_WORDS:
             return "documents"

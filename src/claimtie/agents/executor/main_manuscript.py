@@ -14,7 +14,18 @@ REPORT_WORDS = {"report", "narrative", "draft", "findings"}
 OTHER_WORDS = {
     *("proposal", "plan", "idea", "ideas", "blueprint", "outline", "task", "todo", "prompt", "related"),
     *("references", "literature", "supp", "supplement", "supplementary", "appendix", "rebuttal", "letter"),
-    *("slides", "poster", "old", "backup", "archive", "changelog", "contributing", "agents", "claude", "skill"),
+    *(
+        "slides",
+        "poster",
+        "old",
+        "backup",
+        "archive",
+        "changelog",
+        "contributing",
+        "agents",
+        "claude",
+        "skill",
+    ),
 }
 NOT_A_PAPER_CLASS = re.compile(rb"\\documentclass(?:\[[^\]]*\])?\{(?:standalone|beamer|letter|subfiles)\}")
 STYLE_GUIDE = re.compile(rb"\\title\{[^}]{0,80}(?:instructions|guidelines|template)", re.IGNORECASE)

@@ -1,0 +1,30 @@
+"""Every deterministic check of an audit."""
+
+from pydantic import BaseModel
+
+from claimtie.gates.code import check_code, evaluation_type, writers
+from claimtie.gates.provenance import trace
+from claimtie.readers.project import Project
+from claimtie.schema.claim import Claim
+from claimtie.schema.finding import EvalType, Finding, Location
+from claimtie.schema.inventory import Unread
+
+
+class GateResult(BaseModel):
+    claims: list[Claim]
+    findings: list[Finding]
+    eval_type: EvalType | None
+    writers: dict[str, list[Location]]
+    unread: list[Unread]
+
+
+def run_gates(project: Project) -> GateResult:
+    provenance = trace(project)
+    findings = [*provenance.findings, *check_code(project, provenance.claims)]
+    return GateResult(
+        claims=provenance.claims,
+        findings=findings,
+        eval_type=evaluation_type(project),
+        writers=writers(project),
+        unread=project.unread,
+    )
