@@ -1,0 +1,30 @@
+"""Which files a reviewer should meet first, by their paths alone: no gate's result may steer it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+TELLING = re.compile(r"run|main|exp|eval|metric|result|summary|final|score|bench|train|table|baseline|readme")
+INCIDENTAL = re.compile(
+    r"(?<![a-z])(tests?|setup|init|docs?|cache|archive|backup|old|templates?|checkpoints?)(?![a-z])"
+)
+DRAWING = re.compile(r"plot|visuali[sz]|fig|logg")
+ALIKE_IN_A_TURN = 6  # enough for the seeds or runs behind one table
+
+
+def ranked(paths: Iterable[str]) -> list[str]:
+    """Files whose names differ only in digits take turns with the rest, so that no sweep crowds them out."""
+    ordered = sorted(paths, key=lambda path: (-_weight(path), path.count("/"), path))
+    met: Counter[str] = Counter()
+    turns = {}
+    for path in ordered:
+        shape = re.sub(r"\d+", "", path)
+        turns[path] = met[shape] // ALIKE_IN_A_TURN
+        met[shape] += 1
+    return sorted(ordered, key=turns.__getitem__)
+
+
+def _weight(path: str) -> int:
+    name = PurePosixPath(path.lower()).stem
+    return bool(TELLING.search(name)) - bool(DRAWING.search(name)) - 2 * bool(INCIDENTAL.search(path.lower()))
