@@ -1,0 +1,45 @@
+"""Words that say what kind of number stands beside them."""
+
+import re
+
+
+def cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+SETTING_NAMES = (
+    r"learning.rates?|lr|batch(?:.sizes?)?|dropout|momentum|(?:weight.)?decay|temperatures?|thresholds?|seeds?|"
+    r"warm.?up|dimension(?:s|ality)?|hidden|coefficients?|weights?|tolerance|budgets?|cut.?off|top.[pk]|"
+    r"smoothing|clip(?:ping|ped)?|step.size|noise(?:.levels?)?|radius|stride|patience|timeout|epsilon|"
+    r"alpha|beta|gamma|lambda|sigma|significance(?:.level)?|学习率|批大小|阈值|种子"
+)
+METRIC = cue(
+    r"\b(?:acc(?:urac(?:y|ies))?|loss(?:es)?|f1|f-?score|precision|recall|au[rp]*c|auroc|m?iou|map|bleu|rouge|"
+    r"perplexity|ppl|r?mse|mae|mape|errors?|scores?|fid|psnr|ssim|ece|correlations?|pearson|spearman|kl|"
+    r"divergence|speed-?ups?|latency|throughput|runtime|overhead|rewards?|returns?|success|coverage|regret)\b"
+    r"|准确率|精度|损失|召回|误差|得分"
+)
+OUTCOME = cue(
+    r"\b(?:achiev|reach|obtain|attain|outperform|improv|reduc|yield|observ|measur|found|averag|drop|gain)\w*"
+    r"|达到|提升|提高|降低|下降|取得"
+)
+RISE = cue(r"\b(?:increas\w*|ris(?:e|es|ing)|rose|rais\w*|higher|larger|grow\w*|grew)\b|提高|上升|增加")
+FALL = cue(
+    r"\b(?:reduc\w*|decreas\w*|drop\w*|lower\w*|fall\w*|fell|fewer|smaller|declin\w*|cuts?)\b|降低|下降|减少"
+)
+CHANGE = cue(
+    rf"{RISE.pattern}|{FALL.pattern}|\b(?:improv|outperform|gain|gap|differ|degrad|fast|slow|speed|better|wors|"
+    r"overhead|sav|margin|advantage|boost|exceed|surpass|trail|beat|relative|chang|delta|cost|penalt|los[se]|"
+    r"behind|ahead|above|below|more|less|within|points?\b|pp\b|times\b|ratio|factor|retain|recover|add|"
+    r"contribut|effect|lift)|[Δ∆↑↓]|提升"
+)
+AVERAGED = cue(r"\b(?:mean|averag\w*|avg)\b|±|平均|均值")
+BEST = cue(r"\b(?:best|max\w*|highest|lowest|min\w*|peak|up to|top|median|single|one seed|seed \d+)\b|最")
+QUOTED = cue(
+    r"\b(?:reported (?:by|in)|(?:taken|quoted|copied) from|from (?:the |their )?(?:original|respective|literature)"
+    r"|published|literature|(?:prior|previous) (?:work|stud)\w*|et al\.?,? (?:\S+ ){0,2}(?:report|show|f[io]u?nd))"
+)
+CITATION = cue(
+    r"\[cite\]|\bet al\b|\[\d+(?:[,–-] ?\d+)*\](?<!\[0, 1\])(?<!\[0,1\])|\([A-Z][^()]*, (?:19|20)\d\d\)"
+)
+OURS = cue(r"\b(?:we|our|ours)\b|本文|我们")

@@ -1,0 +1,107 @@
+"""The number after ±: a stored deviation, or one computed from the seeds behind its mean."""
+
+import math
+from collections.abc import Iterator
+
+from claimtie.gates.provenance.binding import Binding
+from claimtie.gates.provenance.chance import agreeing, agrees_with, chance_in
+from claimtie.gates.provenance.index import ValueIndex
+from claimtie.gates.provenance.values import Kind, Value, deviations, key_of
+from claimtie.gates.provenance.words import tokens, word_set
+
+SPREAD_WORDS = word_set("std stderr ci ci95 sigma error var spread uncertainty margin")
+_SPREAD_NAMES = ("std", "stderr", "std dev", "std err", "ci", "ci 95", "error", "sigma", "half width")
+_STUDENT_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
+MOST_CHANCE = 0.1
+
+
+def _computed(centre: Value) -> Iterator[Value]:
+    if (size := len(centre.members)) < 2:
+        return
+    of = centre.derivation.removeprefix("mean of ")
+    student = _STUDENT_95[size - 2] if size - 2 < len(_STUDENT_95) else 1.96 + 2.7 / size
+    factors = {"standard deviation": 1.0, "standard error": 1 / math.sqrt(size)}
+    factors |= {"95% interval": 1.96 / math.sqrt(size), "95% t interval": student / math.sqrt(size)}
+    for name, factor in factors.items():
+        for deviation, kind in zip(deviations(centre.members), ("sample", "population"), strict=True):
+            derivation = f"{kind} {name} of {of}"
+            yield Value(
+                deviation * factor,
+                centre.address,
+                0,
+                centre.evidence,
+                Kind.SUMMARY,
+                derivation,
+                locator=centre.locator,
+            )
+
+
+def _stored(centre: Value, index: ValueIndex) -> Iterator[Value]:
+    """Those whose address is the centre's, with a word for spread added or in place of each "mean"."""
+    means = sum(tokens(name).count("mean") for name in centre.address)
+    for name in _SPREAD_NAMES:
+        for key in (centre.key + key_of(name), centre.key + means * (key_of(name) - key_of("mean"))):
+            yield from (value for value in index.at(key) if value.kind == Kind.STORED and key != centre.key)
+
+
+def bind_spreads(pairs: list[tuple[Binding, Binding]], index: ValueIndex) -> None:
+    """Each pair is a spread and its centre. A table's spreads are all of one kind."""
+    options = {spread: _options(centre, index) for spread, centre in pairs}
+    kinds = []
+    for spread, _ in pairs:
+        if found := next((v for v in options[spread] if agrees_with(spread.reading, v, loose=True)), None):
+            spread.match(found, "structure", "it is the spread of the value before it")
+            kinds.append(_kind(found))
+    usual = max(kinds, key=kinds.count, default=None)
+    for spread, centre in pairs:
+        if spread.status != "MATCH":
+            _judge(spread, centre, options[spread], usual, index)
+
+
+def _kind(value: Value) -> str:
+    return value.derivation.partition(" of ")[0]
+
+
+def _options(centre: Binding, index: ValueIndex) -> list[Value]:
+    if centre.value is None:
+        return []
+    copies = centre.agreeing[:6] if centre.status == "MATCH" else []
+    return [s for value in (centre.value, *copies) for s in (*_stored(value, index), *_computed(value))]
+
+
+def _judge(
+    spread: Binding, centre: Binding, options: list[Value], usual: str | None, index: ValueIndex
+) -> None:
+    if centre.value is None:
+        spread.leave("the value before it could not be traced")
+        spread.follows = centre
+        return
+    home = centre.value
+    near = [
+        value
+        for value in agreeing(spread.reading, index)
+        if value.evidence.file == home.evidence.file
+        and value.kind == Kind.STORED
+        and not SPREAD_WORDS.isdisjoint(tokens(" ".join(value.address[-2:])))
+    ]
+    own = [*_stored(home, index), *(_computed(home) if home.seeds else ())]
+    if own and not centre.weak:
+        best = next((value for value in own if _kind(value) == usual), own[0])
+        sure = _kind(best) == usual or best.kind == Kind.STORED
+        spread.contradict(
+            best, "structure", "the spread of the value before it differs", centre.scale, weak=not sure
+        )
+    elif near:
+        best = max(near, key=lambda value: len(set(value.address) & set(home.address)))
+        spread.chance = chance_in(spread.reading, index, lambda value: value.address[-1] == best.address[-1])
+        beside = best.address[:-1] == home.address[:-1]
+        if beside or spread.chance <= MOST_CHANCE:
+            spread.match(
+                best, "words" if beside else "value", "a spread stored with the value before it agrees"
+            )
+    elif spread.number.value == 0 and centre.status == "MATCH":
+        spread.match(home, "value", "a single stored value has no spread")
+    else:
+        spread.leave("the value before it is stored without a spread or further seeds")
+        if not options and not centre.weak and centre.status == "MATCH":
+            spread.fault, spread.follows = "single-run", centre

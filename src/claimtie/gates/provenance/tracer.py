@@ -1,0 +1,56 @@
+"""Ties every claim of a manuscript: tables first, since the prose repeats them."""
+
+from itertools import pairwise
+
+from claimtie.gates.provenance.binding import Binding
+from claimtie.gates.provenance.grid import Grid, read_grid
+from claimtie.gates.provenance.index import ValueIndex
+from claimtie.gates.provenance.prose import Prose
+from claimtie.gates.provenance.run_names import check_names
+from claimtie.gates.provenance.sentences import prose_bindings
+from claimtie.gates.provenance.spreads import bind_spreads
+from claimtie.gates.provenance.table_sums import bind_sums
+from claimtie.gates.provenance.tables import Alignment
+from claimtie.schema.manuscript import Manuscript
+
+
+def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Binding], list[Grid]]:
+    """The claims in reading order, and the tables that hold some."""
+    grids = [grid for grid in map(read_grid, manuscript.tables) if grid.cells]
+    for grid in grids:
+        Alignment(grid, index).align()
+        check_names(grid, index)
+        bind_sums(grid)
+        _bind_spreads(grid.bindings, index)
+    cells = [cell for grid in grids for cell in grid.bindings if _is_claim(cell)]
+    if main := next((grid for grid in grids if sum(cell.firm for cell in grid.cells.values()) > 3), None):
+        for cell in main.cells.values():
+            cell.headline = cell.firm
+    prose = Prose(index, [cell for cell in cells if not cell.number.spread_of])
+    before = {second: first.text for first, second in pairwise(manuscript.sentences)}
+    claims = list(cells)
+    for sentence in prose_bindings(manuscript):
+        prose.bind(sentence, before.get(sentence[0].passage, ""))
+        _bind_spreads(sentence, index)
+        claims += filter(_is_claim, sentence)
+    order = {file: place for place, file in enumerate(manuscript.files)}
+    claims.sort(
+        key=lambda claim: (order.get(claim.number.file, 0), claim.number.page or 0, claim.number.line)
+    )
+    for place, claim in enumerate(claims, 1):
+        claim.id = f"C{place}"
+    return claims, grids
+
+
+def _bind_spreads(bindings: list[Binding], index: ValueIndex) -> None:
+    by_number = {binding.number: binding for binding in bindings}
+    pairs = [(b, by_number[b.number.spread_of]) for b in bindings if b.number.spread_of in by_number]
+    bind_spreads(pairs, index)
+
+
+def _is_claim(binding: Binding) -> bool:
+    if binding.firm:
+        return True
+    if binding.status == "MISMATCH":
+        return binding.basis == "structure" and not binding.weak
+    return binding.status == "MATCH" and not binding.weak
