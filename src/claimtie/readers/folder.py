@@ -11,6 +11,9 @@ from claimtie.schema.errors import UnreadableError
 from claimtie.schema.inventory import Unread
 
 MAX_WHOLE_BYTES = 100 * 2**20  # parsed whole, a file takes up to ten times its size in memory
+MAX_STREAMED_BYTES = 8 * 2**30  # logs and tables, which take minutes at this size but little memory
+MAX_LINE_CHARACTERS = 16 * 2**20
+BLOCK_CHARACTERS = 2**20
 
 
 def decode(content: bytes) -> tuple[str, str]:
@@ -19,6 +22,20 @@ def decode(content: bytes) -> tuple[str, str]:
     if match is None:
         raise UnreadableError("it is not text")
     return str(match), match.encoding
+
+
+@contextmanager
+def parsing(format_name: str) -> Iterator[None]:
+    """Whatever a parser raises on a damaged file becomes an UnreadableError."""
+    try:
+        yield
+    except UnreadableError:
+        raise
+    except RecursionError as error:
+        raise UnreadableError("it is nested too deeply") from error
+    except Exception as error:  # libraries for binary formats raise every kind on damaged input
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise UnreadableError(f"it cannot be read as {format_name}: {cause}") from error
 
 
 class Folder:
@@ -43,17 +60,38 @@ class Folder:
             raise UnreadableError(f"it is past the size limit of {limit // 2**20} MiB")
         return path
 
+    def has(self, file: str) -> bool:
+        """Whether it is a regular file within the project."""
+        try:
+            self.locate(file, MAX_STREAMED_BYTES)
+        except UnreadableError:
+            return False
+        return True
+
+    def blocks(self, file: str) -> Iterator[str]:
+        """The decoded text in runs of whole lines, each ended by a line feed, however large the file."""
+        try:
+            path = self.locate(file, MAX_STREAMED_BYTES)
+            with path.open("rb") as stream:
+                encoding = decode(stream.read(BLOCK_CHARACTERS))[1]
+            with path.open(encoding=encoding, errors="replace") as text:
+                while block := text.read(BLOCK_CHARACTERS):
+                    yield block + text.readline(MAX_LINE_CHARACTERS)
+        except OSError as error:
+            raise UnreadableError(error.strerror or str(error)) from error
+
     def content(self, file: str) -> bytes:
         try:
             return self.locate(file).read_bytes()
         except OSError as error:
             raise UnreadableError(error.strerror or str(error)) from error
 
-    def text(self, file: str) -> str:
-        """The decoded text, with its line ends as saved."""
-        if file not in self._texts:
-            self._texts[file] = decode(self.content(file))[0]
-        return self._texts[file]
+    def text(self, file: str, keep: bool = True) -> str:
+        """The decoded text, with its line ends as saved. With `keep`, later calls do not read it again."""
+        text = self._texts.get(file) or decode(self.content(file))[0]
+        if keep:
+            self._texts[file] = text
+        return text
 
     @contextmanager
     def reading(self, file: str) -> Iterator[None]:

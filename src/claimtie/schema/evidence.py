@@ -20,6 +20,15 @@ class Evidence:
     unit: str = ""
     series: tuple[float, ...] = ()
     """For a list of numbers or a label that recurs in a log, all of them. `value` is then the last."""
+    lines: tuple[int, ...] = ()
+    """The line of each value of `series`, where they stand on lines of their own."""
+    summary: str = ""
+    """Set where the value is not stored, but condenses many: mean, median, std, min, max, sum or count.
+
+    It is also the last part of `path`.
+    """
+    cell: int | None = None
+    """In a notebook, the cell that printed it, counted from 1."""
 
     @property
     def locator(self) -> str:

@@ -1,6 +1,9 @@
 """A manuscript as read: sentences and tables, with every printed number in place."""
 
 from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["prose", "caption", "equation", "cell"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +20,7 @@ class Number:
     """A printed number. `start` and `end` index the plain text of its sentence or cell."""
 
     text: str
+    """With its sign, power of ten or multiplier (k, M), and without its unit."""
     value: float
     step: float
     """The value of one unit in the last printed digit: 0.01 for 3.14, 100 for 3.2k."""
@@ -30,6 +34,8 @@ class Number:
     """Where an edit would change it: a macro's definition, if it has one. None in PDF and docx."""
     spread_of: "Number | None" = None
     """For the 0.2 in "3.1 ± 0.2", the 3.1."""
+    range_from: "Number | None" = None
+    """For the 20 in "10–20%", the 10. Both carry the unit."""
 
 
 @dataclass(slots=True, eq=False)
@@ -47,6 +53,7 @@ class Passage:
     span: Span | None = None
     refs: tuple[str, ...] = ()
     """Labels of the tables and figures that it refers to."""
+    kind: Kind = "prose"
 
 
 @dataclass(slots=True, eq=False)
