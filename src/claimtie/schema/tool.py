@@ -1,7 +1,7 @@
 """A tool, what the gates and the reviewer made of it, and the record of who trusts it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
@@ -10,6 +10,7 @@ from claimtie.schema.finding import Location, Severity
 SOURCE, TESTS, PINS = "tool.py", "test_tool.py", "pins.json"
 Status = Literal["shipped", "trusted", "candidate", "edited", "revoked", "rejected"]
 Layer = Literal["structure", "source", "tests", "behaviour", "mutation", "regression", "review"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
 
 
 @dataclass(frozen=True)

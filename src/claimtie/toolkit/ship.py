@@ -9,6 +9,7 @@ from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.tool import PINS
 from claimtie.store.atomic import write_atomic
 from claimtie.toolkit import shipped
+from claimtie.toolkit.checking import check
 from claimtie.toolkit.freezing import freeze
 from claimtie.toolkit.workspace import UntrustedError, Workspace
 
@@ -36,8 +37,12 @@ def ship(*names: str, pin: bool = False, gates: bool = True) -> int:
     failed = 0
     for folder in folders:
         try:
-            workspace.trusted(folder.name)
-            problems = []
+            tool = workspace.trusted(folder.name)
+            failures = check(workspace, tool).failures if gates else []
+            problems = [
+                f"{f.rule} {' '.join(map(str, f.locations))}: {f.message}\n{f.proof}".strip()
+                for f in failures
+            ]
         except ClaimtieError as error:
             problems = [str(error)]
         print(f"{'FAIL' if problems else 'ok  '} {folder.parent.name}/{folder.name}", *problems, sep="\n  ")
