@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from claimtie.schema.errors import UnreadableError
 from claimtie.schema.inventory import Unread
@@ -14,14 +14,19 @@ MAX_WHOLE_BYTES = 100 * 2**20  # parsed whole, a file takes up to ten times its 
 MAX_STREAMED_BYTES = 8 * 2**30  # logs and tables, which take minutes at this size but little memory
 MAX_LINE_CHARACTERS = 16 * 2**20
 BLOCK_CHARACTERS = 2**20
+MAX_ARCHIVE_BYTES = 2**30  # unpacked
+# Among all the encodings there are, a file with one "±" in it fits too many.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 
 
 def decode(content: bytes) -> tuple[str, str]:
     """The text, and the encoding that it was saved in."""
-    match = from_bytes(content, preemptive_behaviour=False).best()
-    if match is None:
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, no_match_encoding="cp1252"
+    )
+    if found["encoding"] is None:
         raise UnreadableError("it is not text")
-    return str(match), match.encoding
+    return content.decode(found["encoding"], "replace"), found["encoding"]
 
 
 @contextmanager
@@ -79,6 +84,16 @@ class Folder:
                     yield block + text.readline(MAX_LINE_CHARACTERS)
         except OSError as error:
             raise UnreadableError(error.strerror or str(error)) from error
+
+    def archive(self, file: str, limit: int = MAX_ARCHIVE_BYTES) -> Path:
+        """The path of a zip file that is safe to unpack."""
+        import zipfile
+
+        path = self.locate(file, limit)
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > limit:
+                raise UnreadableError(f"it unpacks past the limit of {limit // 2**20} MiB")
+        return path
 
     def content(self, file: str) -> bytes:
         try:

@@ -76,3 +76,8 @@ class Manuscript:
     sentences: list[Passage] = field(default_factory=list)
     """Prose and captions in reading order, without the bibliography, comments and code listings."""
     tables: list[Table] = field(default_factory=list)
+
+    def passages(self) -> list[Passage]:
+        """Every sentence, and every cell once."""
+        cells = dict.fromkeys(cell for table in self.tables for row in table.rows for cell in row)
+        return [*self.sentences, *cells]

@@ -2,15 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
+from claimtie.readers.evidence.rows import MAX_NAME_CHARACTERS
 from claimtie.readers.evidence.tree import Mapping, Tree
 from claimtie.readers.folder import Folder
 from claimtie.schema.errors import UnreadableError
 from claimtie.schema.evidence import Evidence
 
+LEDGER_FORMAT = "claimtie-ledger"
+LEDGER_VERSION = 1
 _STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*:)?|[{}]')
 
 
@@ -49,6 +52,8 @@ def read_json(folder: Folder, file: str) -> Iterator[Evidence]:
         if error.msg == "Extra data":
             return read_json_lines(folder, file)
         raise UnreadableError(f"it is not valid JSON at line {error.lineno}: {error.msg}") from error
+    if isinstance(document, dict) and document.get("format") == LEDGER_FORMAT:
+        return _read_ledger(file, [(document, 1)])
     return Tree(file).walk(document, line=1)
 
 
@@ -72,4 +77,23 @@ def _records(folder: Folder, file: str) -> Iterator[tuple[dict[str, Any], int]]:
 
 
 def read_json_lines(folder: Folder, file: str) -> Iterator[Evidence]:
-    return Tree(file).records(_records(folder, file), ())
+    records = _records(folder, file)
+    first = list(islice(records, 1))
+    if first and first[0][0].get("format") == LEDGER_FORMAT:
+        return _read_ledger(file, chain(first, records))
+    return Tree(file).records(chain(first, records), ())
+
+
+def _read_ledger(file: str, entries: Iterable[tuple[dict[str, Any], int]]) -> Iterator[Evidence]:
+    """Only what a tool returned is evidence: its caller can put any number in the arguments."""
+    tree = Tree(file)
+    for entry, line in entries:
+        if entry.get("version") != LEDGER_VERSION:
+            raise UnreadableError(f"line {line} is of another ledger version: upgrade claimtie")
+        if entry.get("error") is None:
+            words = [
+                f"{name}={value}"
+                for name, value in entry["arguments"].items()
+                if isinstance(value, str) and len(value) <= MAX_NAME_CHARACTERS
+            ]
+            yield from tree.walk(entry["output"], (entry["id"], entry["tool"], *words), line)

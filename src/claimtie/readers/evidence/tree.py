@@ -1,12 +1,13 @@
 """Nested mappings and lists, from any format, to named values."""
 
 import math
+import reprlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from claimtie.readers.evidence.rows import Row, printed_evidence, read_rows
-from claimtie.readers.evidence.summaries import Series
+from claimtie.readers.evidence.summaries import Series, Tally, count_evidence
 from claimtie.readers.evidence.values import Path, as_number, parse_value
 from claimtie.schema.errors import UnreadableError
 from claimtie.schema.evidence import Evidence
@@ -30,6 +31,10 @@ class Mapping(dict[Any, Any]):
 class _Cells(list[object]):
     __slots__ = ("lines",)
     lines: dict[int, int | None]
+
+
+def _name(key: object) -> str:
+    return key if isinstance(key, str) else reprlib.repr(key)
 
 
 def _line_of(mapping: object, key: object, default: int | None) -> int | None:
@@ -60,9 +65,12 @@ class Tree:
                     )
                     return
             for key, value in node.items():
-                yield from self.walk(value, (*path, str(key)), _line_of(node, key, line))
+                yield from self.walk(value, (*path, _name(key)), _line_of(node, key, line))
         elif isinstance(node, list | tuple):
             yield from self._list(node, path, line)
+        elif isinstance(node, Tally):
+            yield from node.evidence(self.file, path, line)
+            yield count_evidence(self.file, path, node.count, line)
         elif isinstance(node, str):
             if printed := parse_value(node):
                 yield from printed_evidence(self.file, path, printed, line)
@@ -129,9 +137,9 @@ class Tree:
         self._visit(path, len(record) if path else 0)
         for key, value in record.items():
             if isinstance(value, dict):
-                yield from self._leaves(value, (*path, str(key)), _line_of(record, key, line))
+                yield from self._leaves(value, (*path, _name(key)), _line_of(record, key, line))
             else:
-                yield (*path, str(key)), value, _line_of(record, key, line)
+                yield (*path, _name(key)), value, _line_of(record, key, line)
 
 
 def _finite(items: Iterable[Any]) -> list[float]:
