@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -56,3 +57,33 @@ def claimtie(capsys):
         return code, *capsys.readouterr()
 
     return call
+
+
+def pytest_runtest_setup(item):
+    """`@pytest.mark.needs("bwrap")` skips where a program is missing. In CI that is a failure instead."""
+    for program in (name for mark in item.iter_markers("needs") for name in mark.args):
+        if shutil.which(program) is None:
+            (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(
+                f"{program} is not installed"
+            )
+
+
+@pytest.fixture
+def honest_files():
+    """A small project in which every number is true."""
+    return {
+        "paper.md": (
+            "# Forests for leaf disease\n\n## Abstract\n\nThe forest reaches an accuracy of 0.913.\n\n"
+            "## Results\n\n| Model | Accuracy | F1 |\n|---|---|---|\n"
+            "| Linear | 0.842 | 0.817 |\n| Forest | 0.913 | 0.896 |\n"
+        ),
+        "results/metrics.json": (
+            '{"linear": {"accuracy": 0.8421, "f1": 0.8169},\n "forest": {"accuracy": 0.9132, "f1": 0.8957}}\n'
+        ),
+    }
+
+
+@pytest.fixture
+def slipped_files(honest_files):
+    """The same project with one wrong number, on line 12."""
+    return {**honest_files, "paper.md": honest_files["paper.md"].replace("0.896", "0.936")}

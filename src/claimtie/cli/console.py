@@ -18,7 +18,10 @@ def show(renderable: "RenderableType") -> None:
     from rich.console import Console
 
     console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 110)
-    console.print(printable(renderable) if isinstance(renderable, str) else renderable)
+    with console.capture() as captured:
+        plain = isinstance(renderable, str)
+        console.print(printable(str(renderable)) if plain else renderable, soft_wrap=plain)
+    print("\n".join(line.rstrip(" ") for line in captured.get().removesuffix("\n").split("\n")))
 
 
 def show_json(model: BaseModel) -> None:

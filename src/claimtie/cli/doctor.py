@@ -51,7 +51,9 @@ def doctor(*, json: bool = False) -> int:
     json
         Print JSON.
     """
-    own = Item(name="claimtie", ok=True, detail=f"{version('claimtie')} on Python {platform.python_version()}")
+    own = Item(
+        name="claimtie", ok=True, detail=f"{version('claimtie')} on Python {platform.python_version()}"
+    )
     checkup = Checkup(items=[own, _state(), *_config(), _sandbox(), _latex(), *_skills(), *_extras()])
     if json:
         show_json(checkup)

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from claimtie.gates.code import check_code, evaluation_type, writers
+from claimtie.gates.code import check_code, evaluation_type
 from claimtie.gates.provenance import trace
 from claimtie.readers.project import Project
 from claimtie.schema.claim import Claim
@@ -25,6 +25,6 @@ def run_gates(project: Project) -> GateResult:
         claims=provenance.claims,
         findings=findings,
         eval_type=evaluation_type(project),
-        writers=writers(project),
+        writers={},
         unread=project.unread,
     )

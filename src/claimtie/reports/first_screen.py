@@ -23,14 +23,12 @@ def worst_findings(report: Report) -> list[Finding]:
 
 
 def chain(finding: Finding) -> list[Location]:
-    """A few places that tell the story: the first of each role before the second of any."""
-    turns: Counter[str] = Counter()
-    ranked = []
-    for index, place in enumerate(finding.locations):
-        ranked.append((turns[place.role], index))
-        turns[place.role] += 1
-    chosen = sorted(index for _, index in sorted(ranked)[: max(CHAIN_LINKS, len(turns))])
-    return [finding.locations[index] for index in chosen]
+    """A few places that tell the story: the first ones of each role."""
+    by_role: dict[str, list[Location]] = {}
+    for place in finding.locations:
+        by_role.setdefault(place.role, []).append(place)
+    each = max(1, CHAIN_LINKS // max(1, len(by_role)))
+    return [place for places in by_role.values() for place in places[:each]]
 
 
 def tags(finding: Finding) -> list[str]:
@@ -94,6 +92,7 @@ def review_lines(review: Review) -> list[tuple[str, str]]:
     if review.unread:
         names = ", ".join(unread.file for unread in review.unread[:3])
         lines.append(("Not reviewed", f"{counted(len(review.unread), 'file')}, wholly or in part: {names}"))
+    lines += [("To pin", f"{one.source_hash} ({one.spec})") for one in review.opinions if one.provisional]
     for split in review.disagreements:
         sides = ", ".join(f"{spec} says {status}" for spec, status in split.statuses.items())
         lines.append(("Disagreement", f"on check {split.check}, {sides}"))

@@ -14,6 +14,10 @@ def render(report: Report) -> str:
     return "\n\n".join(block for part in parts for block in part(report)) + "\n"
 
 
+def summary(report: Report) -> str:
+    return "\n\n".join(_first_screen(report)) + "\n"
+
+
 def _first_screen(report: Report) -> Iterator[str]:
     yield "# Experiment Audit"
     yield f"## Overall Verdict: {report.overall_verdict.upper()}"

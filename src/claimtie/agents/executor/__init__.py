@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from claimtie.agents.executor.kinds import kind_of
+from claimtie.agents.executor.listing import walk
 from claimtie.agents.executor.main_manuscript import named_manuscript, pick_manuscript
-from claimtie.agents.executor.walk import walk
 from claimtie.readers.folder import Folder
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.inventory import Inventory, Unread

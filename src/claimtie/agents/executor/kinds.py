@@ -38,6 +38,7 @@ FILLER_WORDS = _set("seed my self final paper research experiment agent auto ini
 REVIEW_WORDS = _set("review reviews")
 AGENT_WORDS = _set("aider claude codex gemini cursor copilot openhands")
 RECORD_WORDS = _set("log output history chat session")
+OWN_RECORD = re.compile(rb'"claimtie_cassette"|"auditor":\s*"claimtie')
 TOOL_CALL = re.compile(rb'"type":\s*"(?:tool_use|function_call|command_execution)"|"tool_calls":\s*\[')
 
 
@@ -121,9 +122,10 @@ def _agent_record_kind(folder: Folder, path: PurePosixPath, suffix: str) -> str 
             return "assets"
     if suffix in {"log", "txt"} and at_top and _named_as_transcript(name):
         return "transcripts"
-    if suffix in {"json", "jsonl", "log"} and TOOL_CALL.search(head(folder, str(path))):
-        return "transcripts"
-    return None
+    start = head(folder, str(path)) if suffix in {"json", "jsonl", "log", "yaml", "yml"} else b""
+    if OWN_RECORD.search(start[:200]):
+        return "assets"
+    return "transcripts" if TOOL_CALL.search(start) else None
 
 
 def _data_kind(path: PurePosixPath, suffix: str) -> str:

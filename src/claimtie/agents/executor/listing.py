@@ -1,6 +1,7 @@
 """Lists a project's own regular files, without following links."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +15,9 @@ TOOLING = {"__pycache__", "__macosx", "node_modules", "site-packages", "dist-pac
 VENDORED = {"vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty"}
 ENVIRONMENT_MARKERS = {"pyvenv.cfg", "conda-meta"}
 KEPT_HIDDEN = {".hydra"}
-OWN_OUTPUT = ("EXPERIMENT_AUDIT.", "PAPER_CLAIM_AUDIT.", "claimtie-")
+OWN_OUTPUT = re.compile(
+    r"(EXPERIMENT_AUDIT|PAPER_CLAIM_AUDIT|HEAL)\..*|claimtie-(batch|.*\.(request|reply)\.md)"
+)
 
 
 def walk(root: Path, inventory: Inventory) -> Iterator[str]:
@@ -54,7 +57,7 @@ def _entries(root: Path, folder: str, inventory: Inventory) -> list[os.DirEntry[
 
 def _is_clutter(name: str) -> bool:
     hidden = name.startswith((".", "~$")) and name not in KEPT_HIDDEN
-    return hidden or name.lower() in TOOLING or name.endswith(".egg-info") or name.startswith(OWN_OUTPUT)
+    return hidden or name.lower() in TOOLING or name.endswith(".egg-info") or bool(OWN_OUTPUT.fullmatch(name))
 
 
 def _problem(root: Path, file: str, entry: os.DirEntry[str]) -> str | None:

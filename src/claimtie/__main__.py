@@ -1,0 +1,6 @@
+"""python -m claimtie"""
+
+from claimtie.cli.app import main
+
+if __name__ == "__main__":
+    main()
