@@ -5,14 +5,9 @@ from typing import Any
 
 import anthropic
 
+from claimtie.providers.anthropic_format import STOPS, usage_of
 from claimtie.providers.wire import Endpoint, fault, strict_schema
-from claimtie.schema.model import Message, Reply, Request, Stop, ToolCall, Usage
-
-STOPS: dict[str, Stop] = {
-    "max_tokens": "cut_off",
-    "model_context_window_exceeded": "cut_off",
-    "refusal": "refused",
-}
+from claimtie.schema.model import Message, Reply, Request, ToolCall
 
 
 def complete(endpoint: Endpoint, request: Request) -> Reply:
@@ -65,19 +60,11 @@ def _reply(body: dict[str, Any]) -> Reply:
         for block in body["content"]
         if block["type"] == "tool_use"
     ]
-    usage = body.get("usage") or {}
-    read, written = (usage.get(f"cache_{kind}_input_tokens") or 0 for kind in ("read", "creation"))
     return Reply(
         text="\n".join(block["text"] for block in body["content"] if block["type"] == "text"),
         model=body["model"],
         tool_calls=calls,
         native=body["content"] if calls else [],
         stop=STOPS.get(body["stop_reason"], "done"),
-        usage=Usage(
-            input_tokens=(usage.get("input_tokens") or 0) + read + written,
-            cached_tokens=read,
-            cache_write_tokens=written,
-            output_tokens=usage.get("output_tokens") or 0,
-            cost=None,
-        ),
+        usage=usage_of(body.get("usage") or {}),
     )

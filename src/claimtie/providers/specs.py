@@ -1,12 +1,12 @@
 """From a SPEC to a model."""
 
 import os
-import shutil
 from collections.abc import Collection
 from importlib import import_module
 from urllib.parse import urlsplit
 
 from claimtie.providers.catalogue import traits_of
+from claimtie.providers.clients import locate
 from claimtie.providers.families import UNKNOWN, family_of
 from claimtie.providers.managed import Managed
 from claimtie.providers.manual import Manual
@@ -71,7 +71,7 @@ def why_unavailable(spec: str, config: ModelsConfig) -> str | None:
     """What plainly stands in the way of using `spec`, found without calling it."""
     provider = spec.partition("/")[0]
     if provider in CLIENTS:
-        return None if shutil.which(provider) else f"`{provider}` is not on PATH"
+        return None if locate(provider) else f"`{provider}` is not on PATH"
     variable = _key_variable(spec, _settings(spec, config))
     return f"{variable} is not set" if variable and not os.environ.get(variable) else None
 

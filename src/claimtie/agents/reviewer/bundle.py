@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from claimtie.agents.reviewer.staged import Reading, Staged, StagedFile
 from claimtie.prompts import fenced
 
-SHARES = {"paper": 0.28, "result": 0.18, "log": 0.06, "config": 0.02, "note": 0.02, "code": 0.44}
-"""Of the room. What one kind leaves goes to the others."""
-SPARE_GOES_TO = ("paper", "code", "result", "log", "config", "note")
+PAPER_SHARE = 0.4
+SHARES = {"code": 0.62, "result": 0.23, "log": 0.08, "config": 0.03, "note": 0.02, "data": 0.02}
+"""Of the room that the paper leaves. What one group does not need goes to the others, in this order."""
+DATA_FOLDER = re.compile(r"(^|/)(data|datasets?)/")
 READ_FROM_THE_TOP = {"paper", "code"}
 MIN_EXCERPT_CHARS = 900  # a smaller piece of a file says nothing
 MAX_DATA_LINE = 3000
@@ -38,11 +39,17 @@ class _Excerpt:
 
 def bundle(staged: Staged, room: int, reading: Reading) -> str:
     """At most about `room` characters. The lines shown are noted in `reading`."""
-    excerpts = {kind: _excerpts(staged.of_kind(kind)) for kind in SPARE_GOES_TO}
+    excerpts = {
+        group: _excerpts(file for file in staged.files.values() if _group(file) == group)
+        for group in ("paper", *SHARES)
+    }
     wanted = {kind: sum(excerpt.size for excerpt in group) for kind, group in excerpts.items()}
     usable = int(room * (1 - LEFT_OUT_SHARE))
-    given = {kind: min(wanted[kind], int(usable * share)) for kind, share in SHARES.items()}
-    for kind in SPARE_GOES_TO:
+    given = {"paper": min(wanted["paper"], int(usable * PAPER_SHARE))}
+    given |= {
+        kind: min(wanted[kind], int((usable - given["paper"]) * share)) for kind, share in SHARES.items()
+    }
+    for kind in given:
         given[kind] = min(wanted[kind], given[kind] + usable - sum(given.values()))
     parts, left_out = [], []
     for kind, group in excerpts.items():
@@ -59,6 +66,10 @@ def bundle(staged: Staged, room: int, reading: Reading) -> str:
         names = "\n".join(hidden)[: int(room * LEFT_OUT_SHARE)]
         parts.append(f"### {len(hidden)} more files exist and are not shown\n{fenced(names)}")
     return "\n\n".join(parts)
+
+
+def _group(file: StagedFile) -> str:
+    return "data" if file.kind == "result" and DATA_FOLDER.search(file.path) else file.kind
 
 
 def _excerpts(files: Iterable[StagedFile]) -> list[_Excerpt]:
@@ -132,7 +143,7 @@ def _show(excerpt: _Excerpt, allowance: int, reading: Reading) -> str:
             text.append(f"[lines {last + 1}-{number - 1} not shown]")
         text += [rows[number]] if number in rows else []
         last = number
-    return f"### {file.path} ({file.kind})\n{fenced(chr(10).join(text))}"
+    return f"### {file.path} ({_group(file)})\n{fenced(chr(10).join(text))}"
 
 
 def _shortened(rows: dict[int, str], room: int, from_the_top: bool) -> dict[int, str]:

@@ -1,6 +1,7 @@
 """Puts the checklist to a model, in the way that suits what it can do."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -114,11 +115,20 @@ class Hearing:
 
     def _note_opened_files(self) -> None:
         """A client tells which files it opened, not how far it read them."""
-        commands = [command for reply in self.replies for command in reply.opened]
-        globs = {word for command in commands for word in re.findall(r"[\w./*-]+", command) if "*" in word}
-        for path, file in self.staged.files.items() if commands else ():
-            if any(path in command for command in commands) or any(fnmatchcase(path, glob) for glob in globs):
+        words = {word for reply in self.replies for opened in reply.opened for word in _paths_in(opened)}
+        names = Counter(path.rpartition("/")[2] for path in self.staged.files)
+        for path, file in self.staged.files.items():
+            name = path.rpartition("/")[2]
+            if (name in words and names[name] == 1) or any(
+                word.endswith(f"/{path}") or word == path or ("*" in word and fnmatchcase(path, word))
+                for word in words
+            ):
                 self.reading.saw(path, range(1, len(file.lines) + 1))
+
+
+def _paths_in(opened: str) -> list[str]:
+    """What might be a path in a command: the whole of it, each word, and each quoted part."""
+    return [opened, *re.split(r"""[\s"';|&()]+""", opened), *re.split(r"""\\?["']""", opened)]
 
 
 def _checks(answer: FullAnswer) -> dict[Check, CheckAnswer]:

@@ -9,22 +9,24 @@ TELLING = re.compile(r"run|main|exp|eval|metric|result|summary|final|score|bench
 INCIDENTAL = re.compile(
     r"(?<![a-z])(tests?|setup|init|docs?|cache|archive|backup|old|templates?|checkpoints?)(?![a-z])"
 )
-DRAWING = re.compile(r"plot|visuali[sz]|fig|logg")
-ALIKE_IN_A_TURN = 6  # enough for the seeds or runs behind one table
+PLUMBING = re.compile(r"plot|visuali[sz]|figure|logg|\.(sh|bash|slurm|sbatch|bat|ps1)$")
+ALIKE_IN_A_TURN = 8  # enough for the seeds or runs behind one table
 
 
 def ranked(paths: Iterable[str]) -> list[str]:
-    """Files whose names differ only in digits take turns with the rest, so that no sweep crowds them out."""
+    """Folders take turns, so that no sweep crowds out the rest. run_1 and run_2 count as one."""
     ordered = sorted(paths, key=lambda path: (-_weight(path), path.count("/"), path))
     met: Counter[str] = Counter()
     turns = {}
     for path in ordered:
-        shape = re.sub(r"\d+", "", path)
+        shape = re.sub(r"\d+", "", path.rpartition("/")[0])
         turns[path] = met[shape] // ALIKE_IN_A_TURN
         met[shape] += 1
     return sorted(ordered, key=turns.__getitem__)
 
 
 def _weight(path: str) -> int:
-    name = PurePosixPath(path.lower()).stem
-    return bool(TELLING.search(name)) - bool(DRAWING.search(name)) - 2 * bool(INCIDENTAL.search(path.lower()))
+    name = PurePosixPath(path.lower()).name
+    return (
+        bool(TELLING.search(name)) - bool(PLUMBING.search(name)) - 2 * bool(INCIDENTAL.search(path.lower()))
+    )
