@@ -88,7 +88,7 @@ def _serializer() -> JsonPlusSerializer:
     return JsonPlusSerializer(allowed_msgpack_modules=ours)
 
 
-def _subclasses(base: type) -> Iterator[type]:
+def _subclasses(base: type[BaseModel]) -> Iterator[type[BaseModel]]:
     for subclass in base.__subclasses__():
         yield subclass
         yield from _subclasses(subclass)

@@ -49,7 +49,7 @@ def headline_claims(report: Report) -> list[Claim]:
 
 
 def impact_tally(claims: list[Claim]) -> str:
-    impacts = Counter(claim.impact for claim in claims)
+    impacts: Counter[str] = Counter(claim.impact for claim in claims)
     phrases = {**IMPACT_WORDS, "needs_qualifier": "in need of a qualifier"}
     return ", ".join(f"{impacts[impact]} {phrase}" for impact, phrase in phrases.items() if impacts[impact])
 

@@ -23,7 +23,7 @@ class Waivers(BaseModel, extra="forbid"):
 def load_waivers(root: Path, named: Path | None = None) -> dict[str, str]:
     """Reasons by finding id, from the user's own waivers.toml and the file that they named."""
     own = config_dir() / "waivers.toml"
-    reasons = {}
+    reasons: dict[str, str] = {}
     for path in [*([own] if own.exists() else []), *([named] if named else [])]:
         if path.resolve().is_relative_to(root.resolve()):
             raise ClaimtieError(

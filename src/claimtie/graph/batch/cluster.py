@@ -30,5 +30,5 @@ def run_on_cluster(jobs: list[Job], scheduler: str) -> Iterator[ProjectPage]:
             if future.cancelled():
                 yield job.failed("the scheduler went away")
             else:
-                error = future.exception()
-                yield job.crashed(error) if error else future.result()
+                crash = future.exception()
+                yield job.crashed(crash) if crash else future.result()
