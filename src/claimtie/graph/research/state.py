@@ -1,0 +1,22 @@
+"""What a research run has reached. It is checkpointed after every step."""
+
+from pydantic import BaseModel
+
+from claimtie.schema.research import Draft, ResearchRequest, ResearchResult, ToolWish, Validation
+
+
+class State(BaseModel):
+    asked: ResearchRequest
+    """After retrieval, its inputs include the downloads."""
+    failures: list[str] = []
+    notes: str = ""
+    wishes: list[ToolWish] = []
+    """Missing tools that are still to be written."""
+    wished: list[str] = []
+    added: list[str] = []
+    written: Draft | None = None
+    drafts: int = 0
+    analyst: str | None = None
+    source: str | None = None
+    validation: Validation = Validation()
+    result: ResearchResult | None = None
