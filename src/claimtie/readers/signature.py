@@ -2,10 +2,11 @@
 
 import ast
 import copy
+import difflib
 import re
 
 from claimtie.schema.errors import ClaimtieError
-from claimtie.schema.tool import SOURCE, Parameter, Signature, Tool
+from claimtie.schema.tool import SOURCE, TESTS, Parameter, Signature, Tool
 
 Definition = ast.FunctionDef | ast.ClassDef
 PATH_NAME = re.compile(r"(^|_)(path|file|filename|filepath|dir|directory|folder|csv)s?(_[a-z0-9])?$")
@@ -108,3 +109,23 @@ def _without_body(node: Definition) -> Definition:
         stub.body += [*(n for n in node.body if isinstance(n, ast.Assign)), *map(_without_body, shown)]
     stub.body = stub.body or [ast.Expr(ast.Constant(...))]
     return stub
+
+
+def source_texts(tool: Tool) -> dict[str, str]:
+    return {
+        file: tool.files[file].decode("utf-8-sig", "replace")
+        for file in (SOURCE, TESTS)
+        if file in tool.files
+    }
+
+
+def source_diff(old: Tool, new: Tool) -> str:
+    before, after = source_texts(old), source_texts(new)
+    lines: list[str] = []
+    for file in (SOURCE, TESTS):
+        sides = (texts.get(file, "").splitlines() for texts in (before, after))
+        lines += difflib.unified_diff(next(sides), next(sides), f"old/{file}", f"new/{file}", lineterm="")
+    others = sorted((old.files.keys() | new.files.keys()) - {SOURCE, TESTS})
+    return "\n".join(
+        lines + [f"{file} differs" for file in others if old.files.get(file) != new.files.get(file)]
+    )

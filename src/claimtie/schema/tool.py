@@ -66,6 +66,10 @@ class ToolFinding(BaseModel):
     locations: list[Location] = []
     proof: str = ""
 
+    def __str__(self) -> str:
+        places = "".join(f" {place}" for place in self.locations[:1])
+        return f"{self.rule}{places}: {self.message}\n{self.proof}".strip()
+
 
 class Mutant(BaseModel):
     line: int
@@ -81,7 +85,9 @@ class ToolReview(BaseModel):
     reason: str = ""
     reviewer: str | None = None
     source: str | None = None
+    provisional: bool = False
     independent: bool = False
+    """Its family is known to differ from the coder's."""
     known_answers: int = 0
     known_answers_passed: int = 0
     findings: list[ToolFinding] = []
@@ -101,8 +107,26 @@ class ToolReport(BaseModel):
     review: ToolReview = ToolReview(status="REVIEW_UNAVAILABLE", reason="no reviewer named")
 
     @property
+    def summary(self) -> str:
+        killed = sum(mutant.outcome == "killed" for mutant in self.mutants)
+        gates = "passed" if self.gates_passed else "failed"
+        review = f"{self.review.status} by {self.review.reviewer}" if self.review.reviewer else "none"
+        return f"gates {gates}; {self.tests} tests; {killed} of {len(self.mutants)} mutants killed; review {review}"
+
+    @property
     def failures(self) -> list[ToolFinding]:
         return [finding for finding in (*self.findings, *self.review.findings) if finding.severity == "fail"]
+
+
+class Admission(BaseModel):
+    """How far a candidate has come."""
+
+    schema_version: Literal[1] = 1
+    status: Literal["AWAITING_PROMOTION", "AWAITING_REPLY", "STOPPED", "PROMOTED"]
+    name: str
+    reason: str = ""
+    attempts: int = 0
+    report: ToolReport | None = None
 
 
 class Decision(BaseModel, extra="forbid"):

@@ -76,6 +76,11 @@ class Bench:
             present.append(name)
         return present
 
+    def stamp(self) -> list[tuple[str, int, int]]:
+        """Changes when any benchmark's files do."""
+        files = sorted({file for name in self.on_disk() for file in self.files(name)})
+        return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+
     def files(self, name: str | None) -> list[Path]:
         benchmark = self.benchmark(name)
         found = next(filter(None, map(self._matching, benchmark.any_files)), [])

@@ -38,11 +38,7 @@ def ship(*names: str, pin: bool = False, gates: bool = True) -> int:
     for folder in folders:
         try:
             tool = workspace.trusted(folder.name)
-            failures = check(workspace, tool).failures if gates else []
-            problems = [
-                f"{f.rule} {' '.join(map(str, f.locations))}: {f.message}\n{f.proof}".strip()
-                for f in failures
-            ]
+            problems = [str(failure) for failure in check(workspace, tool).failures] if gates else []
         except ClaimtieError as error:
             problems = [str(error)]
         print(f"{'FAIL' if problems else 'ok  '} {folder.parent.name}/{folder.name}", *problems, sep="\n  ")

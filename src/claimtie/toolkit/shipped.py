@@ -20,4 +20,5 @@ def pins(group: Path) -> Pins:
 def slots() -> dict[str, ast.ClassDef]:
     """The Protocols in each group's slots.py, by their names in lower case."""
     nodes = [node for path in ROOT.glob("*/slots.py") for node in ast.parse(path.read_bytes()).body]
-    return {node.name.lower(): node for node in nodes if isinstance(node, ast.ClassDef)}
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+    return {node.name.lower(): node for node in classes if "Protocol" in map(ast.unparse, node.bases)}

@@ -70,8 +70,15 @@ class Workspace:
         """The frozen copy of a shipped or promoted tool, with its imports. Raises UntrustedError."""
         return self.with_imports(self.approved(name))
 
+    def current(self, name: str) -> Tool | None:
+        """The promoted version that a candidate of this name would replace."""
+        try:
+            return None if name in shipped.folders() else self.approved(name)
+        except UntrustedError:
+            return None
+
     def approved(self, name: str) -> Tool:
-        """The same without its imports, which may have changed since."""
+        """A shipped or promoted tool without its imports, which may have changed since."""
         if folder := shipped.folders().get(name):
             tool = freeze(folder)
             if tool.hash != shipped.pins(folder.parent).tools.get(name):

@@ -195,6 +195,8 @@ def _literals(candidate: Candidate, node: ast.expr) -> list[str | float]:
     match node:
         case ast.List(parts) | ast.Tuple(parts) | ast.Set(parts):
             return [v for part in parts if not isinstance(part, ast.Name) for v in _literals(candidate, part)]
+        case ast.Dict(keys):
+            return [value for key in keys if key for value in _literals(candidate, key)]
         case ast.Constant(str(text)):
             return [text]
     number = candidate.number(node)

@@ -9,13 +9,17 @@ from .exchange import serve
 
 
 def call(request: dict[str, Any]) -> dict[str, Any]:
+    arguments, place = {}, ""
     try:
-        arguments = {name: _built(value, request) for name, value in request["arguments"].items()}
+        for name, value in request["arguments"].items():
+            place = f"{name}: "
+            arguments[name] = _built(value, request)
+        place = ""
         arguments |= {name: _as_paths(arguments[name]) for name in request["paths"]}
         output = _entry(request["tool"], request)(**arguments)
         return {"output": json.loads(json.dumps(output, allow_nan=False))}
     except (Exception, SystemExit) as error:  # noqa: BLE001 - whatever the tool raises is its answer
-        return {"error": f"{type(error).__name__}: {error}"}
+        return {"error": f"{place}{type(error).__name__}: {error}"}
 
 
 def _entry(tool: str, request: dict[str, Any]) -> Any:

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 MAX_WORKERS = 4
+OWN_FAULT = 70  # an exit code of its own, so that a fault of ours never counts as a killed mutant
 
 
 def in_forks(jobs: Sequence[Callable[[], Result]], cpu_seconds: float) -> list[Result | None]:
@@ -25,6 +26,8 @@ def in_forks(jobs: Sequence[Callable[[], Result]], cpu_seconds: float) -> list[R
         if pid in running:
             index, folder = running.pop(pid)
             with folder:
+                if os.waitstatus_to_exitcode(status) == OWN_FAULT:
+                    raise RuntimeError(Path(folder.name, "fault").read_text())
                 if status == 0:
                     results[index] = pickle.loads(Path(folder.name, "result").read_bytes())
 
@@ -48,7 +51,10 @@ def _work(job: Callable[[], object], folder: Path, cpu_seconds: float) -> None:
         sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115 - the fork ends with this job
         (folder / "result").write_bytes(pickle.dumps(job()))
         status = 0
+    except MemoryError:
+        pass
     except BaseException:  # noqa: BLE001 - nothing may unwind into the parent's code
-        traceback.print_exc()
+        (folder / "fault").write_text(traceback.format_exc())
+        status = OWN_FAULT
     finally:
         os._exit(status)

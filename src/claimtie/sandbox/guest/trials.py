@@ -109,5 +109,5 @@ class Trials:
             for p in self.probes
             if p.variation.kind == "near" and p.variation.parameter and not p.call.error
         ]
-        count = min(MAX_NEAR_PROBES, int(NEAR_SECONDS / max((p.seconds for p in near), default=1)))
+        count = min(MAX_NEAR_PROBES, int(NEAR_SECONDS / max([0.001, *(p.seconds for p in near)])))
         return near[:: max(1, len(near) // count)][:count] if count else []
