@@ -14,7 +14,10 @@ MULTIPLIERS = {
     **dict.fromkeys(["k", "K", "thousand", "千"], 3),
     **dict.fromkeys(["M", "million", "百万"], 6),
     **dict.fromkeys(["B", "bn", "billion"], 9),
-    **{"trillion": 12, "万": 4, "千万": 7, "亿": 8},
+    "trillion": 12,
+    "万": 4,
+    "千万": 7,
+    "亿": 8,
 }
 UNIT_NAMES = {
     "%": "percent|per cent|pct",

@@ -23,7 +23,7 @@ class Evidence:
     lines: tuple[int, ...] = ()
     """The line of each value of `series`, where they stand on lines of their own."""
     summary: str = ""
-    """Set where the value is not stored, but condenses many: mean, median, std, min, max, sum or count.
+    """Set where the value condenses many: mean, median, std, min, max, sum, count, last.
 
     It is also the last part of `path`.
     """

@@ -108,6 +108,7 @@ class _Resolver:
         return " ".join(str(part) for part in parts[:10] if isinstance(part, str | int | float))
 
     def _numpy(self, name: str, node: pickles.Record) -> object:
+        shape: tuple[Any, ...]
         if name == "scalar":
             (kind, data), shape, fortran = node.arguments, (), False
         elif name == "_reconstruct":

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from claimtie.readers.evidence.grid import HEAD_ROWS, read_grid
-from claimtie.readers.evidence.rows import Row
+from claimtie.readers.evidence.rows import MAX_NAME_CHARACTERS, Row
 from claimtie.readers.folder import MAX_LINE_CHARACTERS, Folder
 from claimtie.schema.evidence import Evidence
 
+WORDY_LINE = 300  # characters on average
 _COMMA_NUMBER = re.compile(r"(?<![\w.,])\d+(?:[. \u00a0\u202f]\d{3})*,\d+(?![.,]?\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _POINT_NUMBER = re.compile(r"\s*[-+]?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))\s*%?")
@@ -60,6 +61,8 @@ def read_delimited(folder: Folder, file: str) -> Iterator[Evidence]:
         skipinitialspace=True,
     )
     rows: Iterator[Row] = ((reader.line_num, cells) for cells in reader)
+    if len(first) > WORDY_LINE * first.count("\n") or '"' in first:  # texts are not held in memory
+        rows = ((line, [str(cell)[: MAX_NAME_CHARACTERS + 1] for cell in cells]) for line, cells in rows)
     if _has_decimal_commas(_sample(first, delimiter), delimiter):
         rows = _with_points(rows)
     return read_grid(file, (), rows)

@@ -28,7 +28,8 @@ _TOKEN = re.compile(
     | (?P<text_key>[A-Za-z_]\w*)['"]?(?:=['"]?|['"]:\s['"])(?P<text>[A-Za-z][\w./+-]*)(?![\w(])['"]?
     | /?[A-Za-z_](?:[A-Za-z0_]|[-@/](?=[A-Za-z0_])|(?<=0)\.(?=0))*
     | (?P<number>{_NUMBER})(?P<of>\s?/\s?0+(?![.0]))?(?:\s?(?P<unit>{_UNIT})(?![A-Za-z]))?
-      (?:\s?\(?(?:±|\+/-|\+-)\s?(?P<spread>{_NUMBER})(?:\s?(?P<spread_unit>{_UNIT})(?![A-Za-z]))?\)?)?(?![A-Za-z0_])
+      (?:\s?\(?(?:±|\+/-|\+-)\s?(?P<spread>{_NUMBER})
+      (?:\s?(?P<spread_unit>{_UNIT})(?![A-Za-z]))?\)?)?(?![A-Za-z0_]|\.0)
     | 0\w*
     """,
     re.VERBOSE,
@@ -41,7 +42,8 @@ _NEXT_WORDS = re.compile(r" [A-Za-z]+(?: [a-z]+)?(?![\w=:]| ?[-+]?0)")
 _ROLE = r"(?:model|method|dataset|task|config|variant|condition|experiment|seed|fold|run|trial)"
 _ROLE_HEADING = re.compile(rf"(?i)[\W_]*(?:\w+ing (?:\w+ )?)?({_ROLE})(?:\s*[:=]\s*\S|\s0)")
 _HEADING = re.compile(
-    r"(?i)\s*(?:[-=*#]{2,}.*\w|\[[^\]]+\]\s*$|.*\w.*:\s*$|(?:start\w*|train\w*|evaluat\w+|running|testing|results)\s)"
+    r"(?i)\s*(?:[-=*#]{2,}.*\w|\[[^\]]+\]\s*$|.*\w.*:\s*$"
+    r"|(?:start\w*|train\w*|evaluat\w+|running|testing|results)\s)"
 )
 
 
@@ -69,7 +71,7 @@ class Shape:
     tabular: bool = False
     key: str = ""
     words: list[slice] = field(default_factory=list)
-    """The labels and names that hold digits. With `key`, they tell the lines of one series from all others."""
+    """The labels and names that hold digits. With `key`, they tell one series from all others."""
 
 
 def _trim(line: str, start: int, end: int) -> slice:
@@ -137,7 +139,8 @@ def _add_number(shape: Shape, line: str, position: int, token: re.Match[str], se
     whole = "." not in token["number"]
     last_word = word.rpartition(" ")[2]
     shape.naming.append(before)
-    if names.COUNTER.fullmatch(last_word) and not word.lower().startswith("best") and (whole or signed):
+    counts = whole or (signed and word.lower() == "epoch")
+    if counts and names.COUNTER.fullmatch(last_word) and not re.search(r"(?i)best|per[ _]", word):
         shape.counter = shape.counter or digits
         shape.naming.append(_trim(line, label.start, label.stop - len(last_word)))
         shape.fields.append(Field((slice(label.stop - len(last_word), label.stop),), digits))
@@ -152,7 +155,7 @@ def _add_number(shape: Shape, line: str, position: int, token: re.Match[str], se
         parts = shape.fields[-1].label
     elif not word:
         return
-    if signed and names.SETTING.fullmatch(last_word):
+    if signed and len(shape.fields) == len(settings) and names.SETTING.fullmatch(last_word):
         settings.append(slice(label.start, digits.stop))
     unit = UNITS.get(token["unit"] or token["spread_unit"], "")
     shape.fields.append(Field(parts, digits, unit, (unit,) if unit and not word else ()))

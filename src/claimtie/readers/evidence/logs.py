@@ -43,19 +43,28 @@ def _lines(blocks: Iterable[str]) -> Iterator[_Line]:
 
 
 def _cells(text: str, header: bool = False) -> list[str]:
+    """Wide gaps divide words. Any gap divides values, but a lone "MLP 2" before a wide gap is a name."""
     if re.search("[|│┃]", text):
         return [cell.strip(" *") for cell in re.split("[|│┃]", text.strip().strip("|│┃"))]
-    if header:
-        return re.split(r"\s{2,}|\t", text.strip())
-    cells = re.sub(r"\s*(±|\+/-)\s*", r"\1", text).split()
-    words = next((at for at in range(len(cells), 0, -1) if not _is_value(cells[at - 1])), 0)
-    return [*filter(None, re.split(r"\s{2,}|\t", _before(text, len(cells) - words))), *cells[words:]]
+    cells: list[str] = []
+    for chunk in re.split(r"\s{2,}|\t", re.sub(r" ?(±|\+/-) ?", r"\1", text.strip())):
+        words = chunk.split()
+        named = (
+            len(words)
+            if header or (not cells and re.fullmatch(r"[A-Za-z].* \d+", chunk) and chunk != text.strip())
+            else 0
+        )
+        named = named or next((at for at in range(len(words), 0, -1) if not _is_value(words[at - 1])), 0)
+        cells += [*filter(None, [" ".join(words[:named])]), *words[named:]]
+    return cells
 
 
-def _before(text: str, values: int) -> str:
-    text = re.sub(r"\s*(±|\+/-)\s*", r"\1", text).strip()
-    parts = text.rsplit(None, values)
-    return parts[0] if len(parts) > values else ""
+def _header(above: str, width: int) -> list[str]:
+    """The line above a table, if it has a name for each column, or for each but the first."""
+    for names in (_cells(above, header=True), above.lstrip("# ").split()):
+        if names and 0 <= width - len(names) <= 1 and not above.rstrip().endswith((":", ".")):
+            return [""] * (width - len(names)) + names
+    return []
 
 
 def _is_value(cell: str) -> bool:
@@ -88,9 +97,9 @@ class _Log:
                 self._open(shape.heading, line[shape.start :])
             if shape.fields:
                 self._record(number, line, shape)
-                above = line[shape.start :] if "  " in line else ""
+                above = line[shape.start : MAX_PARSED_CHARACTERS] if "  " in line else ""
             elif not _RULE.fullmatch(line, shape.start):
-                above = line[shape.start :]
+                above = line[shape.start : MAX_PARSED_CHARACTERS]
         for path, series in self.series.items():
             yield from series.evidence(self.file, path)
 
@@ -104,29 +113,25 @@ class _Log:
             if not shape.tabular:
                 after.append((number, line, shape))
                 return
-            cells = _cells(text)
+            cells = _cells(text[:MAX_PARSED_CHARACTERS])
             if not width:
                 width = len(cells)
-                fits = [
-                    names
-                    for names in (_cells(above, True), above.lstrip("# ").split())
-                    if 0 <= width - len(names) <= 1
-                ]
-                if (
-                    fits
-                    and any(map(_is_value, cells))
-                    and len(fits[0]) > (above.rstrip().endswith(":"))
-                    and above.strip()
-                ):
-                    yield number, [""] * (width - len(fits[0])) + fits[0]
-            yield number, [cells[0], *[""] * (width - len(cells)), *cells[1:]]
+                if any(map(_is_value, cells)) and (header := _header(above, width)):
+                    yield number, header
+            surplus = max(len(cells) - width, 0)
+            yield (
+                number,
+                [" ".join(cells[: surplus + 1]), *[""] * (width - len(cells)), *cells[surplus + 1 :]],
+            )
 
     def _context(self) -> Path:
         return tuple(self.headings.values())
 
     def _open(self, role: str, text: str) -> None:
-        if role:
-            self.headings.pop("", None)
+        """A heading ends those that were opened within the last of its role."""
+        while role in self.headings:
+            self.headings.popitem()
+        self.headings.pop("", None)
         self.headings[role] = text.strip(" \t-=*#:.[]")[:MAX_LABEL_CHARACTERS]
         self.targets.clear()
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from claimtie.readers.evidence.json_files import load
 from claimtie.readers.evidence.logs import read_text
+from claimtie.readers.evidence.rows import MAX_NAME_CHARACTERS
 from claimtie.readers.evidence.tree import Mapping
 from claimtie.readers.evidence.values import parse_value
 from claimtie.readers.folder import Folder
 from claimtie.schema.evidence import Evidence
-
-MAX_NAME_CHARACTERS = 80
 
 
 def _joined(text: str | list[str]) -> str:

@@ -146,8 +146,7 @@ def _series(file: str, path: Path, columns: Columns, runs: dict[Path, list[Row]]
             series = Series()
             for line, cells in rows:
                 if printed := _printed(cells[column]):
-                    series.values.append(printed.value)
-                    series.lines += [line] if line else []
+                    series.append(printed.value, line)
                     series.step, series.unit = printed.step, printed.unit
             yield from series.evidence(file, (*path, *name, *columns.names[column]))
 
@@ -277,4 +276,7 @@ class _Groups:
                     if len(groups) == len(self.counts):
                         tally.median = self.whole[index].median
                     place = (*path, *name, *self.columns.names[column])
-                    yield from tally.evidence(file, place, line, self.unit.get(column, ""))
+                    unit = self.unit.get(column, "")
+                    if self.columns.counter is not None and len(groups) == 1 and tally.count:
+                        yield Evidence(file, (*place, "last"), tally.last, line, unit=unit, summary="last")
+                    yield from tally.evidence(file, place, line, unit)

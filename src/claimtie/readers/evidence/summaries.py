@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimtie.readers.evidence.values import Path
 from claimtie.schema.evidence import Evidence
@@ -49,9 +49,12 @@ class Tally:
         figures = {"mean": mean}
         if self.low < self.high:
             figures["std"] = math.sqrt(max(0.0, self.squares - self.total * mean) / (self.count - 1))
-            figures |= {"min": self.low, "max": self.high, "sum": self.total}
-            if self.median is not None:
-                figures["median"] = self.median
+            figures["sum"] = self.total
+            if not (
+                self.low == 0 and self.high == 1 and math.isclose(self.total, self.squares)
+            ):  # not only 0 and 1
+                figures |= {"min": self.low, "max": self.high}
+                figures |= {} if self.median is None else {"median": self.median}
         for name, value in figures.items():
             if math.isfinite(value):
                 yield Evidence(file, (*path, name), value, line, unit=unit, summary=name)
@@ -72,6 +75,12 @@ class Series:
         self.tally = Tally()
         self.step, self.unit = step, unit
 
+    def append(self, value: float, line: int | None) -> None:
+        self.values.append(value)
+        self.lines += [line] if line else []
+        if len(self.values) > MAX_SERIES:
+            self.condense()
+
     def condense(self) -> None:
         self.tally.add(self.values)
         self.values.clear()
@@ -89,3 +98,15 @@ class Series:
             series = tuple(self.values) if len(self.values) > 1 else ()
             lines = tuple(self.lines) if len(self.lines) == len(series) else ()
             yield Evidence(file, path, self.values[-1], line, self.step, self.unit, series, lines)
+
+
+def condensed(values: list[Evidence]) -> Iterator[Evidence]:
+    """What is kept of a large file once a project holds too much: summaries, and each series' extremes."""
+    for value in values:
+        if value.series:
+            tally = Tally()
+            tally.add(value.series)
+            yield from tally.evidence(value.file, value.path, value.line, value.unit)
+            yield replace(value, series=(), lines=())
+        elif value.summary:
+            yield value

@@ -11,7 +11,7 @@ from typing import IO
 
 from claimtie.readers.evidence.extras import require
 from claimtie.readers.evidence.rows import read_rows
-from claimtie.readers.evidence.summaries import MAX_SERIES, Series
+from claimtie.readers.evidence.summaries import Series
 from claimtie.readers.evidence.tree import Tree
 from claimtie.readers.evidence.values import Path, as_number, parse_value
 from claimtie.readers.folder import MAX_STREAMED_BYTES, MAX_WHOLE_BYTES, Folder
@@ -31,11 +31,7 @@ def _series(file: str, points: Iterable[_Point]) -> Iterator[Evidence]:
     series: dict[Path, Series] = defaultdict(Series)
     for path, value, line in points:
         if (number := as_number(value)) is not None:
-            one = series[path]
-            one.values.append(number)
-            one.lines += [line] if line else []
-            if len(one.values) > MAX_SERIES:
-                one.condense()
+            series[path].append(number, line)
     for path, one in series.items():
         yield from one.evidence(file, path)
 

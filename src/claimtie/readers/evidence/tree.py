@@ -2,11 +2,12 @@
 
 import math
 import reprlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from claimtie.readers.evidence.rows import Row, printed_evidence, read_rows
+from claimtie.readers.evidence.rows import MAX_NAME_CHARACTERS, Row, printed_evidence, read_rows
 from claimtie.readers.evidence.summaries import Series, Tally, count_evidence
 from claimtie.readers.evidence.values import Path, as_number, parse_value
 from claimtie.schema.errors import UnreadableError
@@ -110,6 +111,8 @@ class Tree:
             return
         lists: dict[int, list[tuple[Path, object, int | None]]] = {}
 
+        late: dict[Path, Series] = defaultdict(Series)  # keys first met after the head, such as a final score
+
         def rows() -> Iterator[Row]:
             rest = (self._leaves(record, (), line) for record, line in records)
             for index, leaves in enumerate(chain(flat, rest)):
@@ -117,15 +120,24 @@ class Tree:
                 cells.lines = {}
                 for key, value, line in leaves:
                     first = first or line
-                    if isinstance(value, _SCALARS):
-                        if key in columns:
-                            cells[columns[key]], cells.lines[columns[key]] = value, line
-                    elif len(head) <= MAX_KEYED_RECORDS:
-                        lists.setdefault(index, []).append((key, value, line))
+                    if not isinstance(value, _SCALARS):
+                        if len(head) <= MAX_KEYED_RECORDS:
+                            lists.setdefault(index, []).append((key, value, line))
+                    elif key in columns:
+                        cells[columns[key]] = (
+                            value[: MAX_NAME_CHARACTERS + 1] if isinstance(value, str) else value
+                        )
+                        cells.lines[columns[key]] = line
+                    elif (number := as_number(value)) is not None:
+                        if len(late) > MAX_COLUMNS:
+                            raise UnreadableError(f"its records are past the limit of {MAX_COLUMNS:,} keys")
+                        late[key].append(number, line)
                 yield first, cells
 
         row_names: list[Path] = []
         yield from read_rows(self.file, path, list(columns), rows(), row_names)
+        for key, series in late.items():
+            yield from series.evidence(self.file, (*path, *key))
         for index, leaves in lists.items():
             name = row_names[index] if row_names else (f"[{index}]",)
             for key, value, line in leaves:

@@ -21,7 +21,8 @@ _HEADING_NUMBER = re.compile(r"^(?:\d+(?:\.\d+)*\.?|[A-Z](?:\.\d+)+\.?|[IVX]+\.|
 BIBLIOGRAPHY = re.compile(r"(?i)(?:references?|bibliography|works cited|literature cited|参考文献)\s*[:：]?")
 _ABSTRACT_LEAD = re.compile(r"(?i)(?:abstract|摘\s*要)\s*(?:[:：.—–]\s*|$)")
 CAPTION = re.compile(
-    r"(?i)(table|tab\.|figure|fig\.|表|图)\s*([A-Z]?\.?\d+(?:\.\d+)?|[IVX]+\b)\s*(?:[:：.|—–-]|$|(?<=\d) (?-i:(?![a-z])))"
+    r"(?i)(table|tab\.|figure|fig\.|表|图)\s*([A-Z]?\.?\d+(?:\.\d+)?|[IVX]+\b)"
+    r"\s*(?:[:：.|—–-]|$|(?<=\d) (?-i:(?![a-z])))"
 )
 _MENTION = re.compile(
     r"(?i)(?:\b(table|tab\.|figure|fig\.)|([表图]))\s*([A-Z]?\.?\d+(?:\.\d+)?|(?-i:[IVX]+)\b)"

@@ -18,20 +18,27 @@ from claimtie.schema.manuscript import Kind, Manuscript, Span
 
 _INLINE = re.compile(
     r"""
-      (?P<drop><!--.*?(?:-->|\Z) | `(?:r|\{\w+\})\s[^`]{0,500}` | <?https?://[^\s<>)\]|]+>? | \[\^[^\]\s]{1,50}\]:?
-        | \]\([^()\s]{0,2000}(?:\([^()\s]{0,200}\)[^()\s]{0,200})?(?:\s"[^"]{0,500}")?\) | !?\[(?=[^\[\]]{0,500}\]\()
-        | \{[\#.][A-Za-z][^{}]{0,300}\} | \{(?:width|height|fig-)[^{}]{0,300}\} | \{\{<[^>]{0,300}>\}\}
-        | (?<![^\r\n])[ \t]*(?:>[ \t]?|:::+.{0,200}?(?![^\r\n]))+ | \*{2,3} | ~~ | (?<![\w*])[*_]{1,2}(?=\S) | (?<=\S)\*(?!\w) | (?<=\S)_{1,2}(?!\w))
+      (?P<drop><!--.*?(?:-->|\Z) | `(?:r|\{\w+\})\s[^`]{0,500}`                  # comments, computed values
+        | <?https?://[^\s<>)\]|]+>? | \[\^[^\]\s]{1,50}\]:?                      # addresses, footnote marks
+        | !?\[(?=[^\[\]]{0,500}\]\()                                             # the two ends of a link
+        | \]\([^()\s]{0,2000}+(?:\([^()\s]{0,200}\)[^()\s]{0,200})?(?:\s"[^"]{0,500}")?\)
+        | \{(?:[\#.][A-Za-z]|width|height|fig-)[^{}]{0,300}\} | \{\{<[^>]{0,300}>\}\}  # Quarto's attributes
+        | (?<![^\r\n])[ \t]*+(?:>[ \t]?|:::[^\r\n]*)+                            # quotes and divisions
+        | \*{2,3} | ~~ | (?<![\w*])[*_]{1,2}(?=\S) | (?<=\S)(?:\*|_{1,2})(?!\w))  # emphasis
     | (?P<ticks>`{1,3})(?P<code>[^`\r\n]{1,500})(?P=ticks)
-    | (?P<tex>\$\$[^$]{1,5000}\$\$ | \$(?=[^$]{0,500}\\)[^$]{1,500}\$(?!\d) | \$(?!\s)[^$]{1,500}(?<!\s)\$(?!\d) | \\\(.{1,500}?\\\) | \\\[.{1,2000}?\\\]
+    | (?P<tex>\$\$[^$]{1,5000}\$\$ | \\\(.{1,500}?\\\) | \\\[.{1,2000}?\\\]
+        | \$(?=[^$]{0,500}\\)[^$]{1,500}\$(?!\d) | \$(?!\s)[^$]{1,500}(?<!\s)\$(?!\d)  # but not two prices
         | \\[A-Za-z]+(?:\{[^{}]{0,500}\})*)
     | (?P<ref>\[?@(?P<label>(?:tbl|fig|sec|eq)[-:][\w-]+)\]?)
-    | (?P<cite>\[[^\[\]@]{0,30}@[^\[\]]{1,300}\] | (?<![\w@])@[A-Za-z][\w:-]+ | (?<![\w\]])\[[1-9]\d{0,2}(?:\s?[,–-]\s?\d{1,3})*\]
-        | \((?:e\.g\.,?\s|see\s)?[A-Z][^()\d=]{1,60},?\s(?:19|20)\d\d[a-z]?(?:[;,][^()]{0,200}\d{4}[a-z]?)?\)
+    | (?P<cite>\[[^\[\]@]{0,30}(?<!\w)@[^\[\]]{1,300}\] | (?<![\w@])@[A-Za-z][\w:-]+
+        | (?<![\w\]])\[[1-9]\d{0,2}(?:\s?[,–-]\s?\d{1,3})*\]
+        | \((?:e\.g\.,?\s|see\s)?[A-Z][^()\d=]{1,60}[a-z.],?\s(?:19|20)\d\d[a-z]?
+          (?:[;,][^()]{0,200}\d{4}[a-z]?)?\)
         | (?<=al\.\s)\((?:19|20)\d\d[a-z]?\))
-    | (?P<tag></?(?i:a|b|i|u|p|br|em|strong|su[bp]|span|div|img|center|small|font|code|li|[uo]l|h\d|hr|details|summary|fig\w+|mark)\b[^<>]{0,1000}>)
+    | (?P<tag></?(?i:[abiup]|br|em|strong|su[bp]|span|div|img|center|small|font|code|li|[uo]l|h[\dr]
+        |details|summary|fig\w+|mark)(?:\s[^<>]{0,1000}|/)?>)
     | (?P<entity>&\#?\w{1,10};)
-    | \\(?P<escaped>[^\w\s])
+    | \\(?P<escaped>[^\w\s]|_)
     | (?P<space>\r\n?|\n)
     """,
     re.VERBOSE | re.DOTALL,
@@ -179,17 +186,16 @@ class _Reader:
 
     def _pipe_table(self, lines: list[tuple[int, int]]) -> None:
         text = self.source.text
+        count = 1 + max((at for at, line in enumerate(lines) if "|" in text[slice(*line)]), default=-1)
+        lines, prose = lines[:count], lines[count:]  # prose may follow with no empty line
         rows = []
-        while lines and "|" not in text[slice(*lines[-1])]:  # prose that follows with no empty line
-            rows.append(lines.pop())
-        prose, rows_of_cells = rows[::-1], []
         for start, end in lines:
             line = text[start:end].rstrip()
             first = start + len(line) - len(line.lstrip(" \t>").removeprefix("|"))
             cells = _PIPE_CELL.finditer(text, first, start + len(line))
-            rows_of_cells.append([Cell(self._inline(*cell.span(1))) for cell in cells if cell[0]])
+            rows.append([Cell(self._inline(*cell.span(1))) for cell in cells if cell[0]])
         if lines:
-            self.builder.table(rows_of_cells, self._piece("", *lines[0]), 1)
+            self.builder.table(rows, self._piece("", *lines[0]), 1)
         self._paragraph(prose)
 
     def _html_table(self, start: int, end: int) -> None:

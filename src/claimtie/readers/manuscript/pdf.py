@@ -17,12 +17,15 @@ MAX_PAGES = 1000
 MAX_CHARACTERS = 5_000_000
 _NUMBERED = re.compile(r"((?:\d{1,2}|[A-H]|[IVX]{1,4})(?:\.\d{1,2})*)\.?\s+([A-Z][^.=,]{2,80})")
 _NAMED = re.compile(
-    r"(?i)abstract|摘\s*要|acknowledge?ments?|appendix.{0,60}|supplementary materials?|introduction|methods|results|discussion|conclusions?"
+    r"(?i)abstract|摘\s*要|acknowledge?ments?|appendix.{0,60}|supplementary materials?"
+    r"|introduction|methods|results|discussion|conclusions?"
 )
 _VALUE = re.compile(r"[-−+(\[<~]?\s?\.?\d\S*(?:\s?±\s?\S+|\s\(\S+\)|\s\S{1,3})?")
 _CITATION = re.compile(
-    r"(?<![\w\]])\[[1-9]\d{0,2}(?:\s?[,–-]\s?\d{1,3})*\]|(?:(?<=al\.)|(?<=[a-z],)) \(?(?:19|20)\d\d[a-z]?\b\)?"
+    r"(?<![\w\]])\[[1-9]\d{0,2}(?:\s?[,–-]\s?\d{1,3})*\]"
+    r"|(?:^|(?<=[a-z.], )|(?<=[a-z.] \())(?:19|20)\d\d[a-z]?(?=[);])"
 )
+_WORDS = re.compile(r"[^\W\d]{2}\W+[^\W\d]{2,40}\W+[^\W\d]{2}|[\u4e00-\u9fff]{4}")
 
 
 def read(folder: Folder, path: str) -> Manuscript:
@@ -106,14 +109,11 @@ class _Layout:
     def _flush(self) -> None:
         pieces = []
         for line in self.paragraph:
-            text = _CITATION.sub(" [cite]", line.text)
+            text = _CITATION.sub("[cite]", line.text)
             joined = text.endswith(("\u00ad", "-", "–"))
             pieces.append(self._piece(text.replace("\u00ad", "") + " " * (not joined), line))
         # Text with hardly a word in it is the ticks and legend of a figure.
-        if re.search(
-            r"[^\W\d]{2,}\W+[^\W\d]{2,}\W+[^\W\d]{2,}|[\u4e00-\u9fff]{4}",
-            " ".join(piece.text for piece in pieces),
-        ):
+        if _WORDS.search(" ".join(piece.text for piece in pieces)):
             self.builder.paragraph(pieces)
         self.paragraph = []
 
@@ -168,7 +168,8 @@ class _Layout:
         cells = [Cell() for _ in columns]
         for run in line.runs:
             own = min(range(len(columns)), key=lambda at: _distance(run, columns[at]))
-            cells[own].pieces.append(self._piece(f"{_CITATION.sub(' [cite]', run.text)} ", line))
+            text = run.text if run.text.startswith("[") else _CITATION.sub("[cite]", run.text)
+            cells[own].pieces.append(self._piece(f"{text} ", line))
         filled = [index for index, cell in enumerate(cells) if cell.pieces and index]
         if (
             is_header and 1 < len(filled) <= (len(columns) - 1) / 2

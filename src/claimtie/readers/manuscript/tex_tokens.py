@@ -10,13 +10,14 @@ from claimtie.readers.manuscript.tex_words import BUILT_IN
 from claimtie.schema.errors import UnreadableError
 from claimtie.schema.manuscript import Span
 
-MAX_EXPANSION = 1_000_000  # tokens made by macros and repeated files; a long thesis makes a tenth of that
+MAX_EXPANSION = 300_000  # tokens made by macros and repeated files; a paper makes a few thousand
 MAX_DEPTH = 50  # of macros within macros, and of files within files
 
 _VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?|alltt"
 _TOKEN = re.compile(
     rf"""
-      (?P<drop>%[^\r\n]*(?:(?:\r\n?|\n)[ \t]*(?![ \t\r\n]))?
+      (?<=\d)%(?=[ ,.)][^\r\n]{{0,2000}}(?<=\.)[ \t]*(?![^\r\n]))  # meant as percent: the sentence goes on
+    | (?P<drop>%[^\r\n]*(?:(?:\r\n?|\n)[ \t]*(?![ \t\r\n]))?
         | \\begin\{{(?P<name>{_VERBATIM})\}}.*?(?:\\end\{{(?P=name)\}}|\Z)
         | \\(?:url|href)\s*\{{[^{{}}\r\n]*\}})
     | \\(?:verb\*?|lstinline)(?P<mark>[^A-Za-z\s{{\[])(?P<verb>[^\r\n]{{0,500}}?)(?P=mark)
@@ -196,7 +197,7 @@ class Expander:
         self._stack += reversed(tokens)
 
     def _branch(self, name: str) -> bool:
-        """Follows \\iffalse and the author's own switches. Of any other conditional, both branches are read."""
+        """Follows \\iffalse and the author's switches. Of any other conditional, both branches are read."""
         if name == r"\newif":
             self._switches[spelled(self._group())] = False
         elif (setter := re.fullmatch(r"\\(.+)(true|false)", name)) and rf"\if{setter[1]}" in self._switches:
@@ -228,12 +229,10 @@ class Expander:
         if self._peek() == "{":
             name = spelled(self._group())
         else:
-            name = ""
-            while self._stack and re.fullmatch(
-                r"[\w./-]+\s*", self._stack[-1].text.lstrip() if not name else self._stack[-1].text
-            ):
-                name += self._stack.pop().text
-            name = name.strip()
+            parts = []
+            while self._stack and re.fullmatch(r" ?[\w./-]+ ?", self._stack[-1].text):
+                parts.append(self._stack.pop())
+            name = spelled(parts)
         if call.text.endswith("import"):
             name = posixpath.join(name, spelled(self._group()))
         name = name.replace(r"\_", "_").strip('"')
@@ -267,7 +266,7 @@ class Expander:
                     source = Source(file, self.folder.text(file))
                     for match in _NUMBER_MACRO.finditer(source.text):
                         self.macros.setdefault(match[1], Macro(tokenize(source, *match.span(2))))
-                    self._spend(source.line(len(source.text)))
+                    self._spend(len(source.line_starts))
 
 
 _NUMBER_MACRO = re.compile(
