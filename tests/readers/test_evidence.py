@@ -224,7 +224,8 @@ def test_mlflow(stored, tmp_path):
             CREATE TABLE metrics (run_uuid, key, value, step, timestamp, is_nan);
             CREATE TABLE params (run_uuid, key, value);
             INSERT INTO runs VALUES ('a', 'ours', 'active'), ('b', 'old', 'deleted');
-            INSERT INTO metrics VALUES ('a', 'acc', 0.7, 1, 0, 0), ('a', 'acc', 0.5, 0, 0, 0), ('b', 'acc', 1, 0, 0, 0);
+            INSERT INTO metrics VALUES ('a', 'acc', 0.7, 1, 0, 0), ('a', 'acc', 0.5, 0, 0, 0);
+            INSERT INTO metrics VALUES ('b', 'acc', 1, 0, 0, 0);
         """)
     assert [(v.path, v.series) for v in read_evidence(Folder(tmp_path), "m.db")] == [
         (("ours", "[0]", "acc"), (0.5, 0.7))
@@ -272,3 +273,19 @@ def test_links_out_and_named_pipes_are_not_opened(write_project, tmp_path):
 )
 def test_any_text_is_read_to_finite_values(values, name, parts):
     assert np.isfinite(list(values(name, "".join(parts)).values())).all()
+
+
+def test_a_final_score_after_many_steps_is_kept(values):
+    steps = "".join(json.dumps({"step": n, "loss": 1 / (n + 1)}) + "\n" for n in range(2500))
+    assert values("r.jsonl", steps + '{"test_acc": 0.9}')["test_acc"] == 0.9
+
+
+def test_a_crowded_project_keeps_summaries_and_says_so(read_project, monkeypatch):
+    monkeypatch.setattr("claimtie.readers.project.MAX_HELD_VALUES", 2000)
+    run = json.dumps({"loss": list(range(3000))})
+    project = read_project({"results/a.json": run, "results/b.json": run, "results/c.json": '{"acc": 0.9}'})
+    kept = {(value.file[-6:], value.locator): value.value for value in project.evidence}
+    assert (kept["b.json", "loss.max"], kept["c.json", "acc"]) == (2999, 0.9)
+    assert [(unread.file, "summaries" in unread.reason) for unread in project.unread] == [
+        ("results/b.json", True)
+    ]

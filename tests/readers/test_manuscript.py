@@ -194,10 +194,11 @@ def test_a_docx_that_unpacks_too_far_is_refused(paper):
 def pdf_of(*texts):
     drawn = "".join(f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET\n" for x, y, text in texts)
     return (
-        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>"
+        "endobj\n"
         "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F"
-        f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n4 0 obj<</Length {len(drawn)}>>stream\n"
-        f"{drawn}endstream endobj\ntrailer<</Root 1 0 R>>"
+        f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n4 0 obj<</Length {len(drawn)}>>"
+        f"stream\n{drawn}endstream endobj\ntrailer<</Root 1 0 R>>"
     )
 
 
@@ -278,3 +279,10 @@ def test_any_markup_is_read_with_true_places(paper, name, parts):
     for number in numbers(manuscript):
         if number.text == "1.5":
             assert source[number.span.start : number.span.end] == "1.5"
+
+
+@pytest.mark.parametrize(("name", "mark"), [("p.tex", r"\mbox{ [unverified]}"), ("p.md", " [unverified]")])
+def test_a_marked_paper_reads_as_the_unmarked_one(paper, name, mark):
+    manuscript = paper({name: f"From 0.5 to over 0.9 ± 0.1{mark}. Then 3."})
+    assert [sentence.text for sentence in manuscript.sentences] == ["From 0.5 to over 0.9 ± 0.1.", "Then 3."]
+    assert [number.marked for number in numbers(manuscript)] == [False, True, True, False]

@@ -32,6 +32,10 @@ class Number:
     page: int | None = None
     span: Span | None = None
     """Where an edit would change it: a macro's definition, if it has one. None in PDF and docx."""
+    use: Span | None = None
+    """Where the macro that holds it is used, if one does."""
+    marked: bool = False
+    """Whether heal's [unverified] follows it. The mark itself is not in the text."""
     spread_of: "Number | None" = None
     """For the 0.2 in "3.1 ± 0.2", the 3.1."""
     range_from: "Number | None" = None

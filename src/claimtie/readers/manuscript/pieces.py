@@ -10,6 +10,7 @@ from claimtie.readers.numbers import find_numbers
 from claimtie.schema.manuscript import Kind, Number, Passage, Span
 
 LINE_END = re.compile(r"\r\n?|\n")
+_MARK = re.compile(r"\s?\[unverified\]")
 _BLANKS = re.compile(r"[ \t\r\n]{2,}")
 
 
@@ -63,8 +64,27 @@ class Text:
                 self._append(piece.part(start, blanks.start() + 1))
                 start = blanks.end()
             self._append(piece.part(start, len(piece.text)) if start else piece)
+        self._join()
+        self.marks: list[int] = []
+        if "[unverified]" in self.text:
+            self._drop_marks()
+
+    def _join(self) -> None:
         self.text = re.sub(r"[\t\r\n]", " ", "".join(piece.text for piece in self.pieces)).rstrip()
         self.starts = [0, *accumulate(len(piece.text) for piece in self.pieces)]
+
+    def _drop_marks(self) -> None:
+        """A paper that heal has marked reads as it did before, or its claims would vanish from the audit."""
+        kept: list[Piece] = []
+        start = length = 0
+        for mark in _MARK.finditer(self.text):
+            kept += self._between(start, mark.start()) if start < mark.start() else []
+            length += mark.start() - start
+            self.marks.append(length)
+            start = mark.end()
+        kept += self._between(start, len(self.text)) if start < len(self.text) else []
+        self.pieces = kept
+        self._join()
 
     def _append(self, piece: Piece) -> None:
         if piece.text[:1].isspace() and (not self.pieces or self.pieces[-1].text[-1].isspace()):
@@ -78,6 +98,11 @@ class Text:
         numbers = find_numbers(text)
         for number in numbers:
             self._place(number, start)
+        ends = [start + number.end for number in numbers]
+        for mark in self.marks[bisect_right(self.marks, start) : bisect_right(self.marks, end)]:
+            if before := bisect_right(ends, mark):
+                last = numbers[before - 1]
+                last.marked = (last.spread_of or last.range_from or last).marked = True
         refs = tuple(dict.fromkeys(label for piece in pieces for label in piece.refs))
         span = _joined([piece.use or piece.span for piece in pieces])
         return Passage(text, first.file, first.line, first.page, numbers, span=span, refs=refs, kind=kind)
@@ -93,6 +118,7 @@ class Text:
         pieces = self._between(offset + number.start, offset + number.end)
         digits = next((piece for piece in pieces if any(map(str.isdigit, piece.text))), pieces[0])
         number.file, number.line, number.page = digits.file, digits.line, digits.page
+        number.use = digits.use
         # A sign or a power of ten beside a macro is not part of its definition.
         number.span = _joined([piece.span for piece in pieces if piece.use == digits.use])
 
