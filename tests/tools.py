@@ -1,5 +1,9 @@
 """A small sound tool, for tests to edit."""
 
+from claimtie.schema.tool import ToolReport
+from claimtie.toolkit.freezing import from_files
+from claimtie.toolkit.promotion import Person, promote
+
 SOURCE = '''import math
 from pathlib import Path
 
@@ -48,3 +52,11 @@ def edited(*edits):
         [name] = [name for name, text in files.items() if old in text]
         files[name] = files[name].replace(old, new, 1)
     return {name: text.encode() for name, text in files.items()}
+
+
+def promoted(workspace, name, files, person=None):
+    """Promote on a made-up passing report, for tests of what comes after the gates."""
+    tool, old = from_files(name, files), workspace.current(name)
+    report = ToolReport(name=name, hash=tool.hash, against=old and old.hash, gates_passed=True, findings=[])
+    promote(workspace, tool, report, person or Person("tester", "for a test"))
+    return tool

@@ -35,10 +35,14 @@ def main(
 
     Parameters
     ----------
-    only: Run the variants whose id holds this text, and save nothing.
-    reviewer: A SPEC to ask and record, or `none`. By default the recorded replies are replayed.
-    cache: A folder that keeps the gates' reports between runs.
-    manual_dir: Where a `manual` reviewer's requests and replies lie.
+    only
+        Run the variants whose id holds this text, and save nothing.
+    reviewer
+        A SPEC to ask and record, or `none`. By default the recorded replies are replayed.
+    cache
+        A folder that keeps the gates' reports between runs.
+    manual_dir
+        Where a `manual` reviewer's requests and replies lie.
     """
     results = []
     for variant in (variant for variant in variants() if only in variant.id):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
@@ -79,15 +79,15 @@ class Admitter:
             report: ToolReport | None = snapshot.values.get("report")
         return report if snapshot.next == ("pause",) and self._is_current(report) else None
 
-    def decide(self, action: Literal["promote", "reject"], digest: str, person: Person) -> None:
-        """Answer the pause. `digest` is the hash that the person was shown."""
+    def decide(self, digest: str, person: Person) -> None:
+        """Answer the pause with a promotion. `digest` is the hash that the person was shown."""
         with self._run() as run:
             snapshot = run.snapshot
             if snapshot.next != ("pause",) or snapshot.values["report"].hash != digest:
                 raise ClaimtieError(
                     f"{self.name} was changed or decided on meanwhile: see `claimtie tool show`"
                 )
-            run.answer({"action": action, "person": dataclasses.asdict(person)})
+            run.answer(dataclasses.asdict(person))
 
     def _run(self) -> AbstractContextManager[Run]:
         graph = StateGraph(State)
@@ -152,15 +152,11 @@ class Admitter:
         return "pause" if state.report.gates_passed else END
 
     def _pause(self, state: State) -> dict[str, Any]:
-        return {"answer": interrupt(f"promote or reject {self.name}")}
+        return {"answer": interrupt(f"promote {self.name}")}
 
     def _record(self, state: State) -> dict[str, Any]:
         assert state.report and state.answer
-        tool, person = self._tool(state.report.hash), Person(**state.answer["person"])
-        if state.answer["action"] == "promote":
-            promotion.promote(self.workspace, tool, state.report, person)
-        else:
-            promotion.reject(self.workspace, tool, person)
+        promotion.promote(self.workspace, self._tool(state.report.hash), state.report, Person(**state.answer))
         return {}
 
     def _admission(self, run: Run, awaited: str) -> Admission:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from claimtie.schema.finding import Location, Severity
 
 SOURCE, TESTS, PINS = "tool.py", "test_tool.py", "pins.json"
-Status = Literal["shipped", "trusted", "candidate", "edited", "revoked", "rejected"]
+Status = Literal["shipped", "trusted", "candidate", "untrusted", "revoked", "rejected"]
 Layer = Literal["structure", "source", "tests", "behaviour", "mutation", "regression", "review"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 
@@ -47,6 +47,19 @@ class Signature(BaseModel):
     @property
     def summary(self) -> str:
         return " ".join(self.doc.split("\n\n")[0].split())
+
+
+class Listing(BaseModel):
+    name: str
+    status: Status
+    hash: str = ""
+    summary: str = ""
+    signature: Signature | None = None
+
+
+class ToolList(BaseModel):
+    schema_version: Literal[1] = 1
+    tools: list[Listing]
 
 
 class Pins(BaseModel, extra="forbid"):

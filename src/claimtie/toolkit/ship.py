@@ -22,9 +22,12 @@ def ship(*names: str, pin: bool = False, gates: bool = True) -> int:
 
     Parameters
     ----------
-    names: Groups or tools. All of them by default.
-    pin: First write the current hashes.
-    gates: Run the gates, and not only the comparison of hashes.
+    names
+        Groups or tools. All of them by default.
+    pin
+        First write the current hashes.
+    gates
+        Run the gates, and not only the comparison of hashes.
     """
     every = shipped.folders().values()
     folders = [folder for folder in every if not names or {folder.name, folder.parent.name} & set(names)]

@@ -35,6 +35,10 @@ class Workspace:
     def candidate_folder(self, name: str) -> Path:
         return self.root / "toolkit" / checked_name(name)
 
+    def locate(self, named: Path) -> Path:
+        """The folder that a user means: that of the candidate with this name, if there is one."""
+        return self.candidate_folder(str(named)) if str(named) in self.candidates() else named
+
     def trusted_folder(self, name: str) -> Path:
         return self.log.with_name(checked_name(name))
 

@@ -1,0 +1,35 @@
+import pytest
+
+from claimtie.agents.tool_reviewer import review_tool
+from claimtie.providers.scripted import ScriptedModel
+from claimtie.toolkit.freezing import from_files
+from tests.tools import TESTS, edited
+
+pytestmark = pytest.mark.needs("bwrap")
+FAILING = TESTS.replace("== 15", "== 16")
+QUOTE = "mean = sum(values)  /  len(values)"
+
+
+def defect(**fields):
+    return {"defects": [{"kind": "wrong-method", "quote": QUOTE, "explanation": "wrong"} | fields]}
+
+
+@pytest.mark.parametrize(
+    ("known_answers", "opinion", "status"),
+    [
+        (FAILING, {"defects": [], "upheld_tests": ["test_scale"]}, "REJECTED"),
+        (FAILING, {"defects": []}, "APPROVED"),
+        (TESTS, {"defects": [], "upheld_tests": ["test_scale"], "notes": ["a worry"]}, "APPROVED"),
+        (TESTS, defect(), "REJECTED"),
+        (TESTS, defect(quote="mean = max(values)"), "APPROVED"),
+        (TESTS, defect(test=TESTS), "APPROVED"),
+        (TESTS, defect(quote="", test=FAILING), "REJECTED"),
+        ("def broken(", {"defects": []}, "INCOMPLETE"),
+    ],
+)
+def test_a_rejection_needs_proof(known_answers, opinion, status):
+    model = ScriptedModel([{"test_py": known_answers}, opinion])
+    review = review_tool(model, from_files("mean", edited()), description="A mean.", coder="claude-opus-5")
+    assert (review.status, review.independent) == (status, True)
+    blind, reading = (request.messages[0].text for request in model.requests)
+    assert ("sum(values)" in blind, "sum(values)" in reading) == (False, True)
