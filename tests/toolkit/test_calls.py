@@ -1,8 +1,11 @@
 import pytest
 
 from claimtie.schema.errors import ClaimtieError
+from claimtie.schema.tool import ToolReport
 from claimtie.store.hashes import hash_bytes
 from claimtie.toolkit.calls import call
+from claimtie.toolkit.checking import remember
+from claimtie.toolkit.freezing import freeze
 from claimtie.toolkit.ledger import read_ledger, verify_ledger
 from claimtie.toolkit.workspace import Workspace
 from tests.tools import promoted
@@ -85,3 +88,17 @@ def test_a_component_is_built_in_the_sandbox(copy):
     scaler = promoted(Workspace(copy.root), "scaler", {"tool.py": SCALER})
     entry = copy(scaler={"$component": "scaler", "arguments": {"by": 5}})
     assert (entry.output, entry.imports) == ({"size": 15}, {"scaler": scaler.hash})
+
+
+def test_a_candidate_runs_only_on_request_once_it_has_passed(write_project):
+    root = write_project({"toolkit/one/tool.py": "def one() -> int:\n    return 1\n"})
+    workspace = Workspace(root)
+    with pytest.raises(ClaimtieError, match="unchecked"):
+        call(workspace, "one", {}, root=root, candidate=True)
+    remember(
+        workspace,
+        ToolReport(name="one", hash=freeze(root / "toolkit/one").hash, gates_passed=True, findings=[]),
+    )
+    assert call(workspace, "one", {}, root=root, candidate=True).tool_status == "candidate"
+    with pytest.raises(ClaimtieError, match="not a trusted tool"):
+        call(workspace, "one", {}, root=root)

@@ -15,7 +15,8 @@ class LedgerEntry(BaseModel):
     time: str
     tool: str
     tool_hash: str
-    tool_status: Literal["shipped", "trusted"]
+    tool_status: Literal["shipped", "trusted", "candidate"]
+    """A candidate's result is provisional: it passed the gates, but nobody has promoted it."""
     imports: dict[str, str] = {}
     """Hashes of the tools and components that ran with it."""
     arguments: dict[str, JsonValue]

@@ -14,6 +14,7 @@ from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.ledger import LedgerEntry
 from claimtie.schema.tool import Signature
 from claimtie.toolkit.call_files import CWD, CallFiles, each_path
+from claimtie.toolkit.checking import passed_candidate
 from claimtie.toolkit.ledger import LEDGER_NAME, read_ledger, record
 from claimtie.toolkit.workspace import Workspace
 
@@ -30,6 +31,7 @@ def call(
     ledger: Path | None = None,
     python: str | Path | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    candidate: bool = False,
 ) -> LedgerEntry:
     """Run the tool `name` and append the call to `ledger`, by default root/ledger.jsonl.
 
@@ -40,9 +42,9 @@ def call(
 
     An argument may hold {"$component": NAME, "arguments": {...}}, which becomes an instance of that trusted
     component. An untrusted tool or a bad argument raises ClaimtieError. If the tool itself fails, the entry
-    has `error` set.
+    has `error` set. With `candidate`, it runs toolkit/NAME, if nothing stopped it at its present hash.
     """
-    tool = workspace.trusted(name)
+    tool = passed_candidate(workspace, name) if candidate else workspace.trusted(name)
     signature = read_signature(tool)
     _check_arguments(signature, arguments)
     tools = [tool, *(workspace.trusted(each) for each in _components(dict(arguments)))]
@@ -59,7 +61,7 @@ def call(
             time=datetime.now(UTC).isoformat(timespec="seconds"),
             tool=name,
             tool_hash=tool.hash,
-            tool_status="shipped" if tool.status == "shipped" else "trusted",
+            tool_status="candidate" if candidate else "shipped" if tool.status == "shipped" else "trusted",
             imports={t.name: t.hash for each in tools for t in (each, *each.imports) if t.name != name},
             arguments=dict(arguments),
             inputs=files.input_hashes(),

@@ -53,3 +53,15 @@ def remember(workspace: Workspace, report: ToolReport) -> ToolReport:
 def recalled(workspace: Workspace, digest: str) -> ToolReport | None:
     path = workspace.memory("report", digest)
     return load(path, ToolReport) if path.exists() else None
+
+
+def passed_candidate(workspace: Workspace, name: str) -> Tool:
+    """The candidate with its imports, if neither the gates, a reviewer nor a person turned these bytes down."""
+    tool = freeze(workspace.candidate_folder(name))
+    report = recalled(workspace, tool.hash)
+    actions = [decision.action for decision in workspace.decisions() if decision.hash == tool.hash]
+    if report is None or report.failures or actions[-1:] in (["reject"], ["revoke"]):
+        raise UntrustedError(
+            f"the candidate {name} is unchecked or was turned down: see `claimtie tool show {name}`"
+        )
+    return workspace.with_imports(tool)

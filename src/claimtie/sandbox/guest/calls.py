@@ -96,7 +96,7 @@ def attempt(subject: Subject, function: Function, arguments: Arguments, seconds:
             call.error = f"{type(error).__name__}: {error}"[:200]
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        call.key = "".join(_content(path) for path in sorted(Path(folder).rglob("*")))
+        call.key = "".join(content_hash(path) for path in sorted(Path(folder).rglob("*")))
     return call
 
 
@@ -185,8 +185,15 @@ class Recorder:
                     yield "undeclared-read", TEMPORARY.sub("", str(path))
 
 
+def content_hash(path: Path) -> str:
+    with contextlib.suppress(OSError, ValueError):
+        files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+        return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return ""
+
+
 def _content(path: Path) -> str:
-    """A digest of a file. A binary format may hold the time of writing, so only its size counts."""
+    """A binary format may hold the time of writing, so only its size counts."""
     with contextlib.suppress(OSError, ValueError):
         content = path.read_bytes()
         return str(len(content) // 512) if b"\0" in content else hashlib.sha256(content).hexdigest()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from .calls import Arguments, each_path, paths_in
+from .calls import Arguments, content_hash, each_path, paths_in
 from .subject import Subject
 from .values import altered, is_number, leaves, plain
 
@@ -37,7 +37,7 @@ def variations(subject: Subject, arguments: Arguments, options: dict[str, list[A
         changes = _of_files(value) if name in subject.inputs else _of_value(value)
         others = [("far", f"set to {other!r:.40}", other) for other in options.get(name, [])]
         for kind, label, changed in (*changes, *others):
-            if repr(changed) != repr(value):
+            if _essence(subject, name, changed) != _essence(subject, name, value):
                 yield Variation(kind, name, f"`{name}` {label}", arguments | {name: changed})  # type: ignore[arg-type]
     series = {
         name: value for name, value in arguments.items() if name not in subject.inputs and _is_series(value)
@@ -52,6 +52,11 @@ def variations(subject: Subject, arguments: Arguments, options: dict[str, list[A
     if len(series) > 1 and len(set(map(len, series.values()))) == 1:
         for name, value in series.items():
             yield Variation("shorter", name, f"`{name}` one item short", arguments | {name: value[:-1]})
+
+
+def _essence(subject: Subject, name: str, value: Any) -> object:
+    """What makes a value another: a copy of a file, or of an object, is no variation."""
+    return [*map(content_hash, paths_in(value))] if name in subject.inputs else plain(value)
 
 
 def _is_series(value: Any) -> bool:
