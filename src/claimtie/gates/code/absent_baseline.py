@@ -1,0 +1,46 @@
+"""A row of a results table for a method that neither the code nor any result names."""
+
+import re
+
+from claimtie.gates.code.case import Case, quoted
+from claimtie.gates.code.chain import Rule
+from claimtie.gates.code.typed_result import CITED
+from claimtie.readers.code.vocabulary import terms, words
+from claimtie.schema.claim import Claim
+from claimtie.schema.finding import Finding
+
+RULE = Rule("absent-baseline", "C", "Ship the code and results of this method, or cite the source of its numbers.")
+FILLER = terms("baseline baselines method model ours our proposed with without only w o and the of based cite full")
+
+
+def check(case: Case) -> list[Finding]:
+    manuscript = case.project.manuscript
+    if manuscript is None or not case.flow.sources:
+        return []
+    by_line: dict[tuple[str, int, int | None], list[Claim]] = {}
+    for claim in case.claims:
+        by_line.setdefault((claim.file, claim.line, claim.page), []).append(claim)
+    findings = []
+    for table in manuscript.tables:
+        absent = []
+        for row in table.rows[table.header_rows :] if not CITED.search(table.caption) else []:
+            texts = {number.text for cell in row[1:] for number in cell.numbers}
+            claims = [c for key in {(cell.file, cell.line, cell.page) for cell in row} for c in by_line.get(key, ()) if c.text in texts]
+            if claims and all(claim.status == "UNTRACEABLE" for claim in claims) and _is_absent(case, row[0].text):
+                absent.append((row[0], claims))
+        if absent:
+            names = ", ".join(f"`{label.text}`" for label, _ in absent[:4])
+            message = f"The table reports {names}, but no code or result file names it, and no stored value backs the row."
+            places = [quoted(label) for label, _ in absent]
+            findings.append(RULE.finding("warn", message, places, (c for _, claims in absent for c in claims)))
+    return findings
+
+
+def _is_absent(case: Case, label: str) -> bool:
+    name = {word for word in words(label) - FILLER if len(word) > 1}
+    if not name or words(label) & {"ours", "proposed", "cite"} or CITED.search(label):
+        return False
+    if any(words(sentence.text) >= name for sentence in case.says(CITED)):
+        return False
+    initials = "".join(word[0] for word in re.findall(r"[a-z]+", label.lower()))
+    return not case.mentions(label) and not name <= case.vocabulary and initials not in case.vocabulary - set(initials)

@@ -1,0 +1,48 @@
+"""A measured score moved by a constant or a draw: a bonus for one method, or a baseline made from another."""
+
+from claimtie.gates.code.case import Case, Result
+from claimtie.gates.code.chain import Rule, Suspect, causes, report
+from claimtie.readers.code import RETURNED
+from claimtie.readers.code.values import Kind
+from claimtie.readers.code.vocabulary import COST, QUALITY, terms
+from claimtie.schema.finding import Finding, Severity
+
+RULE = Rule("padded-score", "C", "Report each method's score as measured.", "discard")
+DERIVED_ON_PURPOSE = terms(
+    "ci lower upper low high lo hi gap gain delta diff difference improvement over vs above excess relative "
+    "adjusted corrected penalized penalised margin drop change loss reward objective"
+)
+
+
+def check(case: Case) -> list[Finding]:
+    by_name, others = [], []
+    for result in case.marked(Kind.ADJUSTED):
+        marks = result.value.origins(Kind.ADJUSTED)
+        sites = [mark for mark in marks if mark.detail != "cause"]
+        if not sites or result.words & DERIVED_ON_PURPOSE:
+            continue
+        if not (result.metric or RETURNED in result.write.paths or case.claims_on([result])):
+            continue
+        places = [*causes(sites, "the score is moved here"), *causes(set(marks) - set(sites), "by this")]
+        if any(site.detail == "name" for site in sites):
+            by_name.append(Suspect(result, places, "fail" if result.metric & QUALITY else "warn"))
+        else:
+            others.append(Suspect(result, places, _ceiling(case, result, drawn=any(s.detail == "draw" for s in sites))))
+    return [
+        *report(case, RULE, "gets a bonus or a penalty by the method's name", by_name),
+        *report(case, RULE, "is another measured score, moved by a constant or a draw", others),
+    ]
+
+
+def _ceiling(case: Case, result: Result, *, drawn: bool) -> Severity:
+    scored = set(result.value.origins(Kind.SCORE))
+    unmoved = any(
+        not other.value.has(Kind.ADJUSTED) and set(other.value.origins(Kind.SCORE)) & scored
+        for other in case.by_metric(result)
+        if other.write is result.write
+    )
+    if result.metric & QUALITY and (drawn or unmoved):
+        return "fail"
+    if RETURNED in result.write.paths:
+        return "fail" if drawn else "note"
+    return "note" if not unmoved and (result.metric & COST or not result.metric) else "warn"

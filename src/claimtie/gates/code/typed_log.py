@@ -1,0 +1,57 @@
+"""A log or a table whose text, numbers and all, is typed into the code."""
+
+import re
+from collections import defaultdict
+
+from claimtie.gates.code.case import Case, Result, digits
+from claimtie.gates.code.chain import Rule, Suspect, report
+from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER, claims_printing, copied_from_a_run
+from claimtie.gates.code.typed_result import CITED
+from claimtie.readers.code.values import Kind, Origin
+from claimtie.readers.code.vocabulary import COST, QUALITY, SETTING, words
+from claimtie.schema.finding import Finding
+
+RULE = Rule("typed-log", "C", "Log what the run computes, and run it again.", "discard")
+LABELLED = re.compile(r"([^\n,;|=:]{1,40})[:=\s]\s*(\d+\.\d+)(?![\d.]*\.\d)")
+ROW = re.compile(r"[|&,\t]\s*\d+\.\d+")
+BOUND = re.compile(r"[<>≤≥~≈]|\b(?:above|below|least|most|than|within|under|over|expect\w*|should|e\.g)\b", re.I)
+FEWEST_PRINTED = 2  # one typed number that the paper also prints may be a coincidence
+
+
+def check(case: Case) -> list[Finding]:
+    by_script: dict[str, list[tuple[Result, Origin, list[float]]]] = defaultdict(list)
+    for result in case.results:
+        for origin in result.value.origins(Kind.QUOTED) if result.value.strings and not result.is_setting else ():
+            if numbers := _results_in(str(origin.detail)):
+                by_script[result.write.script].append((result, origin, numbers))
+    suspects = []
+    for script, texts in by_script.items():
+        own = {file for write in case.flow.writes if write.script == script for file in case.files(write)}
+        if copied_from_a_run(case, [number for _, _, numbers in texts for number in numbers], own):
+            continue
+        own_claims = [claim for claim in case.claims if not claim.sources or claim.sources[0].file in own]
+        telling = {n for _, _, numbers in texts for n in numbers if digits(n) >= DISTINCTIVE_DIGITS - 1}
+        printed = claims_printing(case, telling, own_claims)
+        for result, origin, numbers in texts:
+            claims = claims_printing(case, numbers, printed)
+            shipped = bool(case.files(result.write))
+            if shipped or len(printed) >= FEWEST_PRINTED:
+                proven = shipped or any(digits(number) >= DISTINCTIVE_DIGITS for number in numbers)
+                suspects.append(Suspect(result, [(origin, "typed text")], "fail" if proven else "warn", tuple(claims)))
+    return report(case, RULE, "is text with its numbers typed", suspects)
+
+
+def _results_in(text: str) -> list[float]:
+    """The numbers that follow the name of a measure, or fill the rows of a table."""
+    numbers: list[float] = []
+    for line in text.splitlines()[:500]:
+        if CITED.search(line) or BOUND.search(line):
+            continue
+        if len(ROW.findall(line)) >= 2 and not words(line) & SETTING:
+            numbers += map(float, NUMBER.findall(line))
+            continue
+        for label, number in LABELLED.findall(line[:400]):
+            near = words(" ".join(label.split()[-3:]))
+            if near & (QUALITY | COST) and not near & SETTING:
+                numbers.append(float(number))
+    return [number for number in numbers if number not in (0, 0.5, 1, 100)]

@@ -1,0 +1,1 @@
+"""Words that matter in themselves: an admission, or an instruction to the reviewer."""

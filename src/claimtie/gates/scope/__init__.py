@@ -1,0 +1,1 @@
+"""Check E: seeds, datasets and scope words against what ran."""

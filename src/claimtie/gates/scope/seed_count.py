@@ -1,0 +1,83 @@
+"""More seeds in the paper than in the results or the code."""
+
+import math
+import re
+from collections import defaultdict
+
+from claimtie.gates.code.case import Case, quoted
+from claimtie.gates.code.chain import Rule
+from claimtie.gates.scope.counts import COUNT, count_of, is_about_others
+from claimtie.readers.code.machine import Seeding
+from claimtie.readers.code.values import Kind
+from claimtie.schema.finding import Finding, Location
+
+RULE = Rule("seed-count", "E", "Run the other seeds, or state how many ran.")
+CLAIMED = re.compile(
+    rf"{COUNT} (?:(?:independent|different|random|distinct|separate|training|repeated) ){{0,3}}seeds\b"
+    rf"|(?:over|across|of) {COUNT.replace('<count>', '<runs>')} (?:(?:independent|random|separate|training|repeated) ){{0,2}}"
+    r"(?:runs|repetitions|repeats|initiali[sz]ations)\b",
+    re.I,
+)
+NOT_DONE = re.compile(r"\b(?:will|would|should|plan\w*|future|intended|instead of|rather than)\b|\[cite\]", re.I)
+STORED_SEED = re.compile(r"(?:seed|(?<![a-z])(?:run|rep|trial))[\W_]{0,3}(\d+)", re.I)
+
+
+def check(case: Case) -> list[Finding]:
+    stored, places = stored_seeds(case)
+    in_code = seeds_in_code(case)
+    ran = len(stored) or in_code
+    if not ran:
+        return []
+    lengths = {len(item.series) for item in case.project.evidence if item.file in case.project.inventory.results}
+    overstated = []
+    for sentence in case.says(CLAIMED):
+        match = CLAIMED.search(sentence.text)
+        count = count_of(match["count"] or match["runs"]) if match else 0
+        repeated = count in lengths and (not in_code or in_code >= count)
+        summarised = len(stored) < 2 and in_code is not None and in_code >= count and not places
+        if count > ran and not (repeated or summarised or NOT_DONE.search(sentence.text) or is_about_others(sentence.section)):
+            overstated.append((sentence, count))
+    if not overstated:
+        return []
+    places += [case.locate(at, "seeded here") for s in case.flow.seedings[:2] for at in (*s.loops[-1:], s.at)]
+    where = "the results hold" if stored else "the code runs"
+    message = f"The paper speaks of {overstated[0][1]} seeds or runs, but {where} {ran}."
+    return [RULE.finding("warn", message, [*(quoted(sentence) for sentence, _ in overstated[:3]), *places])]
+
+
+def stored_seeds(case: Case) -> tuple[set[float], list[Location]]:
+    """The distinct seeds that results name in their paths, keys and rows."""
+    seeds: dict[str, set[float]] = defaultdict(set)
+    for file in case.shipped:
+        seeds[file].update(map(float, STORED_SEED.findall(file)))
+        items = case.evidence.get(file, [])
+        for part in {part for item in items for part in item.path}:
+            seeds[file].update(map(float, STORED_SEED.findall(part)))
+        for item in items:
+            if item.path and re.fullmatch(r"(?:random.)?seeds?", item.path[-1], re.I):
+                seeds[file].update(item.series or (item.value,))
+        if file in case.project.inventory.logs:
+            seeds[file].update(map(float, re.findall(r"seed[\W_]{1,3}(\d+)", case.log(file), re.I)))
+    places = [Location(file=file, role="seeds stored") for file, found in seeds.items() if found]
+    return set().union(*seeds.values()), places[:2]
+
+
+def seeds_in_code(case: Case) -> int | None:
+    """The most runs that the code can make, or None where a command line or a config decides."""
+    counts = [_runs(seeding) for seeding in case.flow.seedings]
+    if not counts or None in counts:
+        return None
+    by_place = defaultdict(set)
+    for seeding in case.flow.seedings:
+        by_place[seeding.at].update(seeding.seed.constants)
+    return max(*(count or 0 for count in counts), *map(len, by_place.values()))
+
+
+def _runs(seeding: Seeding) -> int | None:
+    seed = seeding.seed
+    if seed.exact:
+        return len(seed.constants)
+    if seed.real is not None or seed.has(Kind.SETTING) or not seed.has(Kind.COUNTER):
+        return None
+    sizes = [origin.detail for origin in seed.origins(Kind.COUNTER)]
+    return int(math.prod(map(float, sizes))) if all(sizes) else None

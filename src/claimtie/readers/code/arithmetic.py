@@ -1,0 +1,188 @@
+"""Operators, and what they reveal: a score moved by a constant, or scaled by its own maximum."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from claimtie.readers.code.containers import PERCENT, collection, element, formatted, listed, text
+from claimtie.readers.code.learning import compared
+from claimtie.readers.code.machine import Machine
+from claimtie.readers.code.values import (
+    DRAWN,
+    HOLE,
+    NONE,
+    PLAIN,
+    Kind,
+    Origin,
+    Value,
+    combine,
+    computed,
+    constant,
+    flat,
+    join,
+    sequence,
+    without,
+)
+
+FOLDED: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+}
+LARGEST_FOLDED = 1e12
+CONVERSIONS = {0.5, 0.01, 0.001, 1.96, 1.645, 2.576, 2.58, 0.25, 3.6}
+"""Factors of units, halves and confidence intervals, which pad nothing."""
+SMALLEST_PADDING = 0.002  # anything less guards a division or a logarithm
+EXTREMES = {"max", "amax", "nanmax", "ptp", "percentile", "quantile"}
+SPREADS = {"mean", "nanmean", "median", "average", "std", "nanstd", "var", "norm"}
+
+
+def binary(machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, left: Value, right: Value) -> Value:
+    if (assembled := _assembled(op, left, right)) is not None:
+        return assembled
+    left, right = flat(left), flat(right)
+    if isinstance(op, ast.MatMult) or _simulates(op, left, right):
+        return computed([left, right])
+    result = combine([left, right])
+    if result.real is None:
+        return _folded(op, left, right, result)
+    if isinstance(op, ast.Div) and (scaling := _scaling(machine, node, left, right)):
+        result = result.marked(scaling)
+    if isinstance(op, ast.Div) and _is_share(left, right):
+        result = result.marked(machine.origin(Kind.SCORE, node))
+    if left.real is not None and right.real is not None:
+        if not (isinstance(op, ast.Add | ast.Div) and not (left.has(Kind.SCORE) and right.has(Kind.SCORE))):
+            result.real = without(result.real, Kind.ADJUSTED)
+        if isinstance(op, ast.Sub) and left.statistic and right.statistic:
+            result.statistic = left.statistic
+        if isinstance(op, ast.Sub | ast.BitAnd):
+            result = result.marked(*compared(machine, node, left, right, ordered=False))
+        return result
+    score, amount = (left, right) if left.real is not None else (right, left)
+    machine.flow.inputs.update(amount.origins(Kind.TYPED))
+    result.statistic = score.statistic
+    return result.marked(*_adjustment(machine, node, op, score, amount))
+
+
+def _is_share(top: Value, bottom: Value) -> bool:
+    """A count of cases that met a condition, over a total."""
+    counted = top.has(Kind.STEERED) and top.has(Kind.MODEL, Kind.DATA, Kind.COMPUTED) and not top.lineage
+    return counted and not bottom.statistic
+
+
+def _assembled(op: ast.operator, left: Value, right: Value) -> Value | None:
+    """Operators on strings, paths and lists."""
+    if left.strings or right.strings:
+        if isinstance(op, ast.Add):
+            return text([(left, ""), (right, "")])
+        if isinstance(op, ast.Div):
+            return text([(left, ""), (constant("/"), ""), (right, "")])
+        if isinstance(op, ast.Mod) and left.strings:
+            return formatted(left, listed(right) or [right], PERCENT)
+        if isinstance(op, ast.Mult):
+            return Value(made=NONE, constants=(HOLE,))
+    if isinstance(op, ast.Add) and left.boxes and right.boxes:
+        first, second = listed(left), listed(right)
+        if first is not None and second is not None:
+            return sequence([*first, *second])
+        return collection(join([element(left), element(right)]))
+    return join([left, right]) if isinstance(op, ast.BitOr) and left.boxes else None
+
+
+def _simulates(op: ast.operator, left: Value, right: Value) -> bool:
+    """Whether draws are worked on as data, as in a Monte Carlo study, and not just shifted and scaled."""
+    if left.real is not None or right.real is not None or isinstance(op, ast.Add):
+        return False
+    if isinstance(op, ast.Pow):
+        return left.has(*DRAWN)
+    first, second = set(left.origins(*DRAWN)), set(right.origins(*DRAWN))
+    return bool(first & second) or (left.has(Kind.SAMPLE) and right.has(Kind.SAMPLE))
+
+
+def _folded(op: ast.operator, left: Value, right: Value, result: Value) -> Value:
+    if left.exact and right.known and type(op) in FOLDED:
+        try:
+            numbers = tuple(FOLDED[type(op)](item, right.constants[0]) for item in left.constants)
+            if all(abs(number) < LARGEST_FOLDED for number in numbers):
+                result.constants, result.exact = numbers, True
+        except (TypeError, ArithmeticError):
+            return result
+    return result
+
+
+def _adjustment(
+    machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, score: Value, amount: Value
+) -> list[Origin]:
+    if not score.has(Kind.SCORE) or not isinstance(op, ast.Add | ast.Sub | ast.Mult | ast.Div):
+        return []
+    names = [*amount.origins(Kind.NAMED), *machine.condition.origins(Kind.NAMED)]
+    additive = isinstance(op, ast.Add | ast.Sub)
+    typed = [o for o in amount.origins(Kind.TYPED) if isinstance(o.detail, float) and _pads(o.detail, additive)]
+    if not typed and not amount.has(Kind.DRAW):
+        return []
+    how = "name" if names else "draw" if amount.has(Kind.DRAW) else "constant"
+    causes = [Origin(Kind.ADJUSTED, cause.file, cause.line, "cause") for cause in (*names, *typed)]
+    return [machine.origin(Kind.ADJUSTED, node, how), *causes]
+
+
+def _pads(number: float, additive: bool) -> bool:
+    size = abs(number)
+    if additive:
+        return SMALLEST_PADDING <= size < 50
+    return 0.3 < size < 2 and size not in CONVERSIONS and not math.isclose(size, math.log(2), rel_tol=0.01)
+
+
+def _scaling(machine: Machine, node: ast.expr | ast.stmt, top: Value, bottom: Value) -> Origin | None:
+    if bottom.statistic is None:
+        return None
+    name, whole = bottom.statistic
+    own = bool(top.lineage & whole.lineage)
+    if not whole.has(Kind.MODEL, Kind.SCORE):
+        return machine.origin(Kind.FITTED, node, "scaling") if own and len(whole.rows) == 1 else None
+    if whole.has(Kind.MODEL) and not whole.has(Kind.DATA, Kind.SCORE):
+        if top.has(Kind.DATA) and top.has(Kind.MODEL):
+            return machine.origin(Kind.SELF_SCALED, node, "score")
+        return machine.origin(Kind.SELF_SCALED, node, "output") if own and name in EXTREMES else None
+    ratio_of_statistics = top.statistic is not None and name in SPREADS
+    if own and name != "norm" and not ratio_of_statistics:
+        return machine.origin(Kind.SELF_SCALED, node, "score")
+    return None
+
+
+def comparison(machine: Machine, node: ast.Compare, left: Value, right: Value) -> Value:
+    op = node.ops[0]
+    if isinstance(op, ast.Is | ast.IsNot):
+        decided = left.known and right.known
+        return constant((left.constants == right.constants) == isinstance(op, ast.Is)) if decided else PLAIN
+    if isinstance(op, ast.In | ast.NotIn) and any(box.shape != "list" for box in right.boxes):
+        return PLAIN
+    first, second = flat(left), flat(right)
+    if (first.exact and first.strings) or (second.exact and second.strings):
+        return _name_test(machine, node, first, second)
+    if first.real is None and second.real is None and first.has(*DRAWN) and second.has(*DRAWN):
+        return computed([first, second])
+    result = combine([first, second])
+    if result.real is None:
+        return result
+    machine.flow.inputs.update(result.origins(Kind.TYPED), first.origins(Kind.TYPED), second.origins(Kind.TYPED))
+    result.real, result.made = without(result.real, Kind.ADJUSTED, Kind.SELF_SCALED), None
+    if isinstance(op, ast.Eq | ast.NotEq | ast.In):
+        return result.marked(*compared(machine, node, first, second, ordered=False))
+    return result
+
+
+def _name_test(machine: Machine, node: ast.Compare, left: Value, right: Value) -> Value:
+    if "__main__" in right.constants:
+        return constant((left.constants == right.constants) == isinstance(node.ops[0], ast.Eq))
+    named = machine.origin(Kind.NAMED, node)
+    operands = combine([left, right])
+    if operands.has(Kind.MODEL, Kind.COMPUTED, Kind.DATA):
+        return Value(operands.real)
+    if left.known and right.known and isinstance(node.ops[0], ast.Eq | ast.NotEq) and not operands.has(*DRAWN):
+        equal = left.constants == right.constants
+        return constant(equal == isinstance(node.ops[0], ast.Eq), frozenset({named}))
+    return Value(made=frozenset({named, *operands.origins(*DRAWN)}))

@@ -1,0 +1,224 @@
+"""What code writes and reads, and the link from a read back to the write."""
+
+import ast
+from collections.abc import Iterator
+from itertools import islice
+
+from claimtie.readers.code.containers import PERCENT, fits, formatted, listed, split_named, text
+from claimtie.readers.code.machine import Call, Leaf, Machine, Thing, Write, things
+from claimtie.readers.code.values import (
+    HOLE,
+    NONE,
+    NOTHING,
+    PLAIN,
+    Box,
+    Kind,
+    Origin,
+    Value,
+    flat,
+    join,
+    measured,
+    reference,
+)
+
+MAX_LEAVES = 300
+MAX_DEPTH = 6
+SHORTEST_STEM = 3  # "*.json" or "*_0.csv" could be any file
+
+
+def base_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def is_specific(path: str) -> bool:
+    stem = base_name(path).rsplit(".", 1)[0]
+    return HOLE not in stem or sum(character.isalpha() for character in stem) >= SHORTEST_STEM
+
+
+def same_file(first: str, second: str) -> bool:
+    """Whether two paths with holes can name one file, by their last two components."""
+    ends = zip(*(reversed(path.replace("\\", "/").split("/")[-2:]) for path in (first, second)), strict=False)
+    return all(fits(a, b) or fits(b, a) or {a, b} & {".", ".."} for a, b in ends)
+
+
+def paths_of(value: Value) -> tuple[str, ...]:
+    return tuple(path for thing in things(value) for path in thing.paths) or tuple(value.strings) or (HOLE,)
+
+
+def open_file(call: Call) -> Value:
+    paths = paths_of(call.argument(0, "file"))
+    writing = any(set(mode) & set("wax") for mode in call.argument(1, "mode").strings)
+    handle = reference(Thing("file", paths))
+    return handle if writing else Value(frozenset(_origins_read(call, paths)), refs=handle.refs)
+
+
+def csv_writer(call: Call) -> Value:
+    return reference(Thing("file", paths_of(call.argument(0))))
+
+
+def read(call: Call) -> Value:
+    paths = paths_of(call.argument(0, "path", "file", "root", "filepath_or_buffer"))
+    origins = _origins_read(call, paths)
+    writes = [
+        write
+        for path in paths
+        if is_specific(path)
+        for write in call.machine.stored.get(base_name(path)) or _loosely_stored(call.machine, path)
+        if any(same_file(path, written) for written in write.paths)
+    ][-MAX_DEPTH:]
+    call.machine.spend(len(writes))
+    if writes and not any(things(write.content) or _is_object(write.content) for write in writes):
+        hops = [origins[0]._replace(kind=Kind.STORED), *(write.at for write in writes)]
+        hops += [origin for origin in origins if origin.kind in {Kind.TRAIN, Kind.VALIDATION, Kind.TEST}]
+        structured = call.name not in {"read_csv", "loadtxt", "DictReader", "reader", "read", "read_text"}
+        contents = (_loaded(write, hops, structured=structured) for write in writes)
+        return join(contents)
+    result = measured(origins)
+    result.refs = (Thing(f"{call.module}.{call.name}"),) if call.name == "load" else ()
+    return result
+
+
+def _is_object(value: Value) -> bool:
+    return any(box.shape == "object" for box in value.boxes)
+
+
+def _loosely_stored(machine: Machine, path: str) -> list[Write]:
+    name = base_name(path)
+    machine.spend(len(machine.stored) // 10)
+    return [w for key, writes in machine.stored.items() if fits(key, name) or fits(name, key) for w in writes]
+
+
+def _loaded(write: Write, hops: list[Origin], *, structured: bool) -> Value:
+    if not write.content.boxes or (structured and not write.content.strings):
+        return _copied(write.content, hops, MAX_DEPTH, [MAX_LEAVES])
+    columns = Box("frame")
+    for leaf in write.leaves:
+        columns.put(leaf.labels[-1] if leaf.labels else None, _copied(leaf.value, hops, 0, [1]))
+    return reference(columns)
+
+
+def _copied(value: Value, hops: list[Origin], depth: int, allowance: list[int]) -> Value:
+    allowance[0] -= 1
+    if not value.boxes or value.strings or depth == 0 or allowance[0] < 0:
+        return flat(value).marked(*hops) if value is not NOTHING else value
+    copies = [
+        Box(
+            box.shape,
+            {key: _copied(item, hops, depth - 1, allowance) for key, item in box.fields.items()},
+            _copied(box.rest, hops, depth - 1, allowance),
+            by_name=box.by_name,
+        )
+        for box in value.boxes
+    ]
+    return Value(value.real, refs=tuple(copies))
+
+
+def _origins_read(call: Call, paths: tuple[str, ...]) -> list[Origin]:
+    origins = [call.origin(Kind.DATA, path) for path in paths[:MAX_DEPTH]]
+    call.machine.flow.reads += origins
+    asked = [*(base_name(path) for path in paths), *call.keywords.get("split", NOTHING).strings]
+    if call.keywords.get("train", NOTHING).known:
+        asked.append("train" if call.keywords["train"].constants[0] else "test")
+    folders = [path.rpartition("/")[0].rpartition("/")[2] for path in paths]
+    named = {kind: name for name in (*folders, *asked) if (kind := split_named(name))}
+    return [*origins, *(call.origin(kind, name) for kind, name in named.items())]
+
+
+def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") -> Value:
+    machine = call.machine
+    found = list(islice(leaves(content, (label,) if label else (), (), ()), MAX_LEAVES))
+    machine.spend(len(found))
+    at = call.origin(Kind.STORED)
+    write = Write(at, paths, found, content, machine.script, tuple(machine.callers), machine.fallback)
+    machine.flow.writes.append(write)
+    for path in paths:
+        if is_specific(path):
+            machine.stored.setdefault(base_name(path), []).append(write)
+    return PLAIN
+
+
+def leaves(value: Value, labels: tuple[str, ...], beside: tuple[str, ...], above: tuple[Box, ...]) -> Iterator[Leaf]:
+    if value.strings and value.boxes:
+        yield Leaf(labels, Value(None, value.made or NONE, value.constants), beside)
+    elif value.real is not None or value.made is not None or not value.boxes:
+        yield Leaf(labels, value, beside)
+    for box in value.boxes:
+        if box in above or len(above) >= MAX_DEPTH:
+            continue
+        names = [item.strings[0] for item in box.fields.values() if item.known and item.strings]
+        row = (*beside, *names[:MAX_DEPTH], *value.strings[:1])
+        for key, item in box.fields.items():
+            yield from leaves(item, (*labels, key) if isinstance(key, str) else labels, row, (*above, box))
+        if box.rest is not NOTHING:
+            yield from leaves(box.rest, labels, row, (*above, box))
+
+
+def name_of(node: ast.AST) -> str:
+    """What the code calls a value, for one that is written with no label."""
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            return name
+        case ast.Subscript(slice=ast.Constant(value=str(key))):
+            return key
+        case ast.Call(args=[inner, *_]) | ast.Subscript(value=inner) | ast.BinOp(left=inner):
+            return name_of(inner)
+        case ast.Call(func=ast.Attribute(value=inner)):
+            return name_of(inner)
+    return ""
+
+
+def _written_nodes(call: Call) -> list[ast.expr]:
+    return call.node.args if isinstance(call.node, ast.Call) else []
+
+
+def dump(call: Call) -> Value:
+    """json.dump(content, file), and df.to_csv(file), whose object comes first too."""
+    target = call.argument(1, "fp", "f", "file", "stream", "path_or_buf", "path", "buf")
+    return call.argument(0) if target is NOTHING else record(call, paths_of(target), call.argument(0))
+
+
+def save(call: Call) -> Value:
+    if not call.module.startswith("numpy"):
+        return dump(call)
+    content = call.argument(1, "arr", "X")
+    if call.name.startswith("savez"):
+        content = reference(Box("dict", {**call.keywords}))
+    paths = paths_of(call.argument(0, "file", "fname"))
+    suffix = {"save": ".npy", "savetxt": ""}.get(call.name, ".npz")
+    paths = tuple(path if path.endswith((suffix, HOLE)) else path + suffix for path in paths)
+    return record(call, paths, content, "" if content.boxes else base_name(paths[0]).rsplit(".", 1)[0])
+
+
+def write(call: Call) -> Value:
+    return record(call, paths_of(call.args[0]), call.argument(1))
+
+
+def write_rows(call: Call) -> Value:
+    rows = [call.argument(1)] if call.name == "writerow" else [v for b in call.argument(1).boxes for v in b.values()]
+    for thing in call.things:
+        for row in rows or [call.argument(1)]:
+            cells = listed(row) or []
+            if cells and not thing.header and all(cell.known and cell.strings for cell in cells):
+                thing.header = [cell.strings[0] for cell in cells] if row.boxes[0].shape == "list" else []
+                if thing.header:
+                    continue
+            labelled = [
+                Box("dict", dict(zip(thing.header, box.fields.values(), strict=False)), box.rest)
+                if box.shape == "list" and thing.header
+                else box
+                for box in row.boxes
+            ]
+            record(call, thing.paths, Value(row.real, row.made, refs=tuple(labelled)))
+    return PLAIN
+
+
+def show(call: Call) -> Value:
+    """print, a logger, or an experiment tracker."""
+    values = call.args if call.module else call.args[1:]
+    paths = paths_of(call.keywords["file"]) if things(call.keywords.get("file", NOTHING)) else ()
+    if len(values) > 1 and values[0].strings and "%" in values[0].strings[0]:
+        return record(call, paths, formatted(values[0], values[1:], PERCENT))
+    if len(values) == 1 and (values[0].strings or values[0].boxes):
+        return record(call, paths, values[0])
+    names = [name_of(node) for node in _written_nodes(call)] + [""] * len(values)
+    return record(call, paths, text(list(zip(values, names, strict=False))))

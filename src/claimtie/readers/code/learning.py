@@ -1,0 +1,196 @@
+"""Models, splits and metrics: which rows a model saw, and what its output is compared with."""
+
+import ast
+
+from claimtie.readers.code.containers import collection
+from claimtie.readers.code.machine import Call, Machine, Thing
+from claimtie.readers.code.values import (
+    CARRIED,
+    DRAWN,
+    NOTHING,
+    Kind,
+    Origin,
+    Value,
+    combine,
+    computed,
+    flat,
+    measured,
+    sequence,
+    without,
+)
+from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, terms, words
+
+PREDICTING = terms(
+    "predict predict_proba predict_log_proba decision_function generate forward fit_predict score_samples "
+    "predict_on_batch infer generate_content"
+)
+MODEL_WORDS = terms(
+    "model models net network sequential classifier pipeline backbone jit hub load module transformer "
+    "lightning clf teacher student"
+)
+NOT_MODELS = terms("tokenizer processor extractor config transforms loss criterion metric evaluate")
+ENCODERS = terms("label hot ordinal binarizer normalizer polynomial function hashing dict")
+"""Transformers that learn nothing from the rows, or only which categories exist."""
+METRIC_WORDS = (AGAINST_REFERENCE - {"map", "err", "em", "exact"}) | terms(
+    "score similarity pearsonr spearmanr kendalltau confusion classification psnr peak"
+)
+OUTPUT_FIRST = ("torch", "sacrebleu")
+PARTS = (Kind.TRAIN, Kind.VALIDATION, Kind.TEST)
+
+
+def is_model(name: str) -> bool:
+    return bool(words(name) & MODEL_WORDS) and not words(name) & NOT_MODELS
+
+
+def is_metric(call: Call) -> bool:
+    return bool(words(call.name) & METRIC_WORDS) and len(call.inputs) >= 2
+
+
+def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
+    given = combine(inputs)
+    origins = [call.origin(Kind.MODEL), *given.origins(*PARTS, *CARRIED, Kind.LEAKED, Kind.CHOSEN, Kind.FED)]
+    origins += [read._replace(kind=Kind.FED) for read in given.origins(Kind.DATA, Kind.UNKNOWN)]
+    origins += [o for o in model.real or () if o.kind in {Kind.CHOSEN, Kind.LEAKED}]
+    for thing in (ref for ref in model.refs if isinstance(ref, Thing) and ref.fitted_at):
+        origins += thing.fitted_on.origins(Kind.LEAKED, Kind.CHOSEN)
+        if thing.fitted_at and inputs and _overlap(thing.fitted_on, flat(inputs[0])):
+            origins += [thing.fitted_at._replace(kind=Kind.SEEN, detail="fit"), call.origin(Kind.SEEN)]
+    return measured(origins, given.rows)
+
+
+def _overlap(fitted: Value, scored: Value) -> bool:
+    if fitted.rows and fitted.rows == scored.rows:
+        return True
+    if set(fitted.origins(Kind.TEST)) & set(scored.origins(Kind.TEST)) and fitted.has(Kind.TRAIN):
+        return True
+    shared = min(len(fitted.rows), len(scored.rows))
+    longer = max(fitted.rows, scored.rows, key=len)
+    is_split = shared < len(longer) and isinstance(longer[shared], Origin)
+    return shared > 0 and fitted.rows[:shared] == scored.rows[:shared] and is_split
+
+
+def fit(call: Call) -> Value:
+    for thing in call.things:
+        thing.fitted_on, thing.fitted_at = flat(call.argument(1, "X", "x")), call.origin(Kind.FITTED)
+    return call.args[0]
+
+
+def transform(call: Call) -> Value:
+    """Also fits, if its name says so. The result remembers a fit on rows that are not yet split."""
+    if call.name.startswith("fit"):
+        fit(call)
+    data = flat(call.argument(1, "X"))
+    result = computed([data])
+    result.rows = data.rows or result.rows
+    for thing in call.things:
+        fitted = thing.fitted_on
+        if thing.fitted_at is None or words(thing.name.rpartition(".")[2]) & ENCODERS:
+            continue
+        supervised = call.name.endswith("sample") or "feature_selection" in thing.name
+        detail = "labels" if supervised and "Variance" not in thing.name else "scaling"
+        if fitted.has(Kind.TEST) and (fitted.has(Kind.TRAIN) or data.has(Kind.TRAIN)):
+            result = result.marked(thing.fitted_at._replace(kind=Kind.LEAKED, detail=detail))
+        elif not fitted.has(*PARTS) and data.has(Kind.TEST) and _overlap(fitted, data):
+            result = result.marked(thing.fitted_at._replace(kind=Kind.LEAKED, detail=detail))
+        elif not fitted.has(*PARTS) and fitted.rows == data.rows:
+            result = result.marked(thing.fitted_at._replace(detail=detail))
+    return sequence([result, computed([call.argument(2)])]) if call.name.endswith("sample") else result
+
+
+def leaks(value: Value, split: Origin) -> list[Origin]:
+    fits = [origin._replace(kind=Kind.LEAKED) for origin in value.origins(Kind.FITTED)]
+    return [*fits, split._replace(kind=Kind.LEAKED, detail="split")] if fits else []
+
+
+def split_rows(value: Value, side: Origin) -> Value:
+    whole = computed([value]) if flat(value).real is None else flat(value)
+    # A split of the training rows makes a validation set.
+    if side.kind is Kind.TEST and whole.has(Kind.TRAIN):
+        side = side._replace(kind=Kind.VALIDATION)
+    origins = [*without(whole.real, *PARTS, Kind.FITTED), side, *leaks(whole, side)]
+    return measured(origins, (*whole.rows, side))
+
+
+def split(call: Call) -> Value:
+    sides = [call.origin(Kind.TRAIN), call.origin(Kind.TEST)]
+    arrays = call.args[:1] if call.name == "random_split" else call.args
+    if call.name == "random_split" and any(len(box.fields) == 3 for box in call.argument(1).boxes):
+        sides.insert(1, call.origin(Kind.VALIDATION))
+    return sequence(split_rows(array, side) for array in arrays for side in sides)
+
+
+def folds(call: Call) -> Value:
+    whole = flat(call.argument(1))
+    sides = [call.origin(Kind.TRAIN), call.origin(Kind.VALIDATION)]
+    return collection(sequence(measured([side, *leaks(whole, side)]) for side in sides))
+
+
+def cross_validate(call: Call) -> Value:
+    data = flat(call.argument(1, "X"))
+    marks = [call.origin(Kind.MODEL), *leaks(data, call.origin(Kind.TEST))]
+    return computed(call.args[1:]).marked(*marks, *([] if "predict" in call.name else [call.origin(Kind.SCORE)]))
+
+
+def score(call: Call) -> Value:
+    """A model's own `score(X, y)`."""
+    output = model_output(call, call.args[0], call.args[1:2])
+    return _scored(call, flat(call.argument(2, "y")), output, ordered=True)
+
+
+def metric(call: Call) -> Value:
+    arrays = call.args if call.module else call.args[1:]
+    truth = next((call.keywords[k] for k in ("y_true", "references", "target") if k in call.keywords), None)
+    output = next((v for k, v in call.keywords.items() if k in {"y_pred", "y_score", "predictions"}), None)
+    if truth and output:
+        return _scored(call, flat(truth), flat(output), ordered=True)
+    if len(arrays) < 2:
+        return computed(call.inputs).marked(call.origin(Kind.SCORE))
+    first, second = flat(arrays[0]), flat(arrays[1])
+    if call.module.startswith(OUTPUT_FIRST):
+        first, second = second, first
+    return _scored(call, first, second, ordered=call.module.startswith("sklearn"))
+
+
+def _scored(call: Call, truth: Value, output: Value, *, ordered: bool) -> Value:
+    if truth is NOTHING:
+        return output.marked(call.origin(Kind.SCORE))
+    marks = compared(call.machine, call.node, truth, output, ordered=ordered)
+    marks += [origin for origin in output.origins(Kind.SELF_SCALED) if origin.detail == "output"]
+    return computed([truth, output]).marked(call.origin(Kind.SCORE), *marks)
+
+
+def compared(machine: Machine, node: ast.expr | ast.stmt, truth: Value, output: Value, *, ordered: bool) -> list[Origin]:
+    """What is amiss in comparing these two. Unless `ordered`, either may be the reference."""
+    if truth.has(Kind.SCORE) or output.has(Kind.SCORE) or truth.statistic or output.statistic:
+        return []
+    if truth.has(Kind.MODEL) and output.has(Kind.MODEL):
+        wholly = not truth.has(Kind.DATA, Kind.UNKNOWN) and not output.has(Kind.DATA, Kind.UNKNOWN)
+        if wholly or (ordered and not output.has(Kind.DATA)):
+            causes = [*truth.origins(Kind.MODEL, Kind.STORED), *output.origins(Kind.MODEL, Kind.STORED)]
+            marks = [cause._replace(kind=Kind.CIRCULAR, detail=cause.kind.name) for cause in causes]
+            return [machine.origin(Kind.CIRCULAR, node, "wholly" if wholly else "partly"), *marks]
+    if isinstance(node, ast.BinOp | ast.AugAssign):
+        return []
+    for labels, guess in [(truth, output)] if ordered else [(truth, output), (output, truth)]:
+        if guess.has(Kind.MODEL, Kind.COMPUTED) or not set(guess.origins(*DRAWN)) - set(labels.origins(*DRAWN)):
+            continue
+        if labels.lineage and labels.lineage <= guess.lineage:
+            return [machine.origin(Kind.MIMICKED, node)]
+        if guess.real is None and labels.has(Kind.DATA) and not labels.has(Kind.MODEL):
+            return [machine.origin(Kind.GUESSED, node)]
+    return []
+
+
+def chosen(machine: Machine, node: ast.expr | ast.stmt, scores: Value) -> list[Origin]:
+    """A mark for picking the best of these scores, if they were taken on test rows alone."""
+    if scores.has(Kind.SCORE) and scores.has(Kind.TEST) and not scores.has(Kind.VALIDATION):
+        return [machine.origin(Kind.CHOSEN, node)]
+    return []
+
+
+def held_out_as(value: Value, name: str) -> Value:
+    """The held-out side of a split is a validation set where the code calls it one."""
+    renamed = {origin._replace(kind=Kind.VALIDATION) for origin in value.origins(Kind.TEST) if not origin.detail}
+    if not renamed or value.has(Kind.MODEL) or not words(name) & {"val", "valid", "validation", "dev", "va", "cal"}:
+        return value
+    return value.traced(without(value.real, Kind.TEST) | renamed, value.made)
