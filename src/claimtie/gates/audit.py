@@ -2,8 +2,9 @@
 
 from pydantic import BaseModel
 
-from claimtie.gates.code import check_code, evaluation_type
+from claimtie.gates.code import check_code, evaluation_type, writers
 from claimtie.gates.provenance import trace
+from claimtie.gates.self_score import check_self_scores
 from claimtie.readers.project import Project
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import EvalType, Finding, Location
@@ -20,11 +21,11 @@ class GateResult(BaseModel):
 
 def run_gates(project: Project) -> GateResult:
     provenance = trace(project)
-    findings = [*provenance.findings, *check_code(project, provenance.claims)]
+    findings = [*provenance.findings, *check_code(project, provenance.claims), *check_self_scores(project)]
     return GateResult(
         claims=provenance.claims,
         findings=findings,
         eval_type=evaluation_type(project),
-        writers={},
+        writers=writers(project),
         unread=project.unread,
     )
