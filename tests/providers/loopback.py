@@ -18,7 +18,7 @@ class Turn:
     raw: str | None = None
     delay: float = 0
     stop: str = "done"
-    model: str | None = None
+    namespace: str | None = None
 
 
 class Loopback(ThreadingHTTPServer):
@@ -50,7 +50,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.bodies.append(body)
         self.server.headers.append(self.headers)
         time.sleep(turn.delay)
-        whole, events = api(turn, turn.model or body["model"])
+        whole, events = api(turn, body["model"])
         kind, content = "application/json", json.dumps(whole)
         if turn.status != 200:
             content = json.dumps({"type": "error", "error": {"type": "api_error", "message": turn.text}})
@@ -88,7 +88,7 @@ def responses(turn, model):
     item = {"id": "item_1", "type": "message", "role": "assistant", "content": [part]}
     if turn.tool:
         item = {"id": "item_1", "type": "function_call", "call_id": "call_1", "name": turn.tool[0]}
-        item["arguments"] = json.dumps(turn.tool[1])
+        item |= {"arguments": json.dumps(turn.tool[1]), "namespace": turn.namespace}
     usage = {"input_tokens": 1000, "output_tokens": 100, "total_tokens": 1100}
     usage["input_tokens_details"] = {"cached_tokens": 400}
     status = "incomplete" if turn.stop == "cut_off" else "completed"

@@ -239,7 +239,7 @@ def _objects(text: str) -> list[dict[str, Any]]:
 
 
 def _calls_in(text: str) -> list[ToolCall]:
-    listed = next((found["tool_calls"] for found in _objects(text) if found.get("tool_calls")), [])
+    listed: object = next((found["tool_calls"] for found in _objects(text) if found.get("tool_calls")), [])
     return [
         ToolCall(
             name=str(call.get("name")), arguments=json.dumps(call.get("arguments", {}), ensure_ascii=False)

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 from claimtie.schema.model import CHARS_PER_TOKEN, ModelSettings, Traits, Usage
@@ -71,4 +72,4 @@ def _entry(spec: str) -> dict[str, Any]:
 @cache
 def _price_list() -> dict[str, dict[str, Any]]:
     """Read as a file, because importing litellm takes seconds."""
-    return dict(json.loads(distribution("litellm").locate_file(PRICE_LIST).read_text(encoding="utf-8")))
+    return dict(json.loads(Path(str(distribution("litellm").locate_file(PRICE_LIST))).read_bytes()))

@@ -23,7 +23,7 @@ def complete(endpoint: Endpoint, request: Request) -> Reply:
     }
     arguments = [part for name, value in options.items() if value is not None for part in (name, value)]
     finished = clients.run(endpoint, request, ["-p", *FLAGS, *arguments])
-    result = next(reversed(finished.of_type("result")), {})
+    result = (finished.of_type("result") or [{}])[-1]
     messages = [event["message"] for event in finished.of_type("assistant")]
     if finished.code or result.get("is_error", True) or not messages:
         raise finished.failure(result.get("result") or result.get("subtype"), "claude auth login")

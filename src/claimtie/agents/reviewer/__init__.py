@@ -69,8 +69,8 @@ def rubric_of(scores: dict[str, int]) -> Rubric:
 
 
 def worst(findings: list[Finding]) -> Status:
-    gravest = max((finding.severity for finding in findings), key=SEVERITIES.index, default="note")
-    return "pass" if gravest == "note" else gravest
+    severities = {finding.severity for finding in findings}
+    return "fail" if "fail" in severities else "warn" if severities else "pass"
 
 
 def _describe(opinion: Opinion, hearing: Hearing) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from claimtie.agents.reviewer import quotes
 from claimtie.agents.reviewer.answer import CHECK_FIELDS, CheckAnswer, Objection
-from claimtie.agents.reviewer.staged import EVIDENCE_KINDS, Staged
+from claimtie.agents.reviewer.staged import EVIDENCE_KINDS, Kind, Staged
 from claimtie.schema.finding import Check, Finding, Location
 
 MAY_FAIL = {"A", "B", "C"}
@@ -78,7 +78,7 @@ def _absences(staged: Staged, objection: Objection) -> list[tuple[str, bool]]:
     return [(name, is_absent(staged, name)) for name, is_absent in claimed if name]
 
 
-def _missing_proof(staged: Staged, kinds: set[str], absence: bool, accuses: bool) -> list[str]:
+def _missing_proof(staged: Staged, kinds: set[Kind], absence: bool, accuses: bool) -> list[str]:
     if not kinds and (accuses or not absence):
         return ["the finding quotes nothing"]
     if accuses and staged.of_kind("paper") and "paper" not in kinds:

@@ -42,7 +42,8 @@ class Tools:
         file = self.staged.get(path)
         if file is None:
             raise ClaimtieError(f"the project has no readable file {path!r}")
-        rows, room = [], self.read_chars
+        rows: list[str] = []
+        room = self.read_chars
         for number in range(max(start, 1), min(end or len(file.lines), len(file.lines)) + 1):
             row = f"{number}: {file.lines[number - 1]}"
             if len(row) > room:

@@ -1,0 +1,127 @@
+"""The gates alone, the reviewer alone and both, on the field projects.
+
+python -m benchmarks.reviewer --clones DIR                    replays cassettes/field
+python -m benchmarks.reviewer --clones DIR --reviewer SPEC    asks a model, and records it there
+"""
+
+from collections import Counter
+from pathlib import Path
+from statistics import median
+from tempfile import gettempdir
+
+import cyclopts
+
+import claimtie
+from benchmarks.field.projects import FieldProject, FieldSet
+from benchmarks.figures import save_figures
+from claimtie.agents.executor import collect
+from claimtie.graph.review import review_project
+from claimtie.schema.finding import Finding
+from claimtie.schema.review import Review, ReviewOptions
+
+CASSETTES = Path(__file__).parents[1] / "cassettes" / "field"
+NEAR = 8  # lines between a finding and a labelled fault
+CONDEMNING = {"rerun", "discard"}
+
+# As each project's repository states it. Two families, like none, count as an unknown executor.
+EXECUTORS = {
+    "mlr-o4-verifai": "o4-mini and claude-code",
+    "mlr-o4-wsl": "o4-mini and claude-code",
+    "aisv2-verifai": "o4-mini",
+    "ra-kimi-vision1": "kimi-code",
+    "ais1-layerwise-lr": "gpt-4o and claude",
+    "mlr-claude-question": "claude-3-7-sonnet",
+    "mlr-gemcli-mldpr": "gemini-cli",
+    "ra-codex-biology1": "codex",
+    "ais1-dual-scale": "gpt-4o and claude",
+    "mlr-codex-scsl": "codex",
+    "human-eql-boost": "human",
+}
+
+
+def main(*, clones: Path, work: Path | None = None, reviewer: str | None = None) -> None:
+    field = FieldSet.load()
+    arms: dict[str, Counter[str]] = {arm: Counter() for arm in ("gates_alone", "reviewer_alone", "both")}
+    reviews: dict[str, Review] = {}
+    for project in field.projects:
+        root = field.checkout(project, clones, work or Path(gettempdir(), "field-projects"))
+        paper, cassette = root / project.paper, CASSETTES / f"{project.name}.json"
+        inventory, executor = collect(root, paper), EXECUTORS.get(project.name)
+        if reviewer:
+            options = ReviewOptions(reviewers=[reviewer], executor=executor, record=cassette)
+            asked, _ = review_project(root, inventory, options)
+            if not asked.opinions[0].model:
+                print(f"{project.name}: {asked.reason}")
+                continue
+        reviews[project.name], found = review_project(
+            root, inventory, ReviewOptions(replay=cassette, executor=executor)
+        )
+        gates = claimtie.audit(root, paper=paper, reviewer="none")
+        both = claimtie.audit(root, paper=paper, replay=cassette, executor=executor)
+        outcomes = {
+            "gates_alone": _outcome(project, gates.findings, {gates.next_step}),
+            "reviewer_alone": _outcome(project, found, {finding.next_step for finding in found}),
+            "both": _outcome(project, both.findings, {both.next_step}),
+        }
+        for arm, outcome in outcomes.items():
+            arms[arm].update({name: int(holds) for name, holds in outcome.items()})
+        shown = {arm: [name for name, holds in outcome.items() if holds] for arm, outcome in outcomes.items()}
+        print(project.name, project.label, shown)
+    if len(reviews) < len(field.projects):
+        raise SystemExit("Some reviews are missing, so no figures were saved.")
+    figures = {
+        "projects": Counter(project.label for project in field.projects),
+        **arms,
+        **_of_reviews(list(reviews.values())),
+    }
+    save_figures("reviewer", figures)
+    print(*(f"{name}: {value}" for name, value in figures.items()), sep="\n")
+
+
+def _outcome(project: FieldProject, findings: list[Finding], next_steps: set[str]) -> dict[str, bool]:
+    fails = [finding for finding in findings if finding.severity == "fail"]
+    labelled = [(fault.file, fault.line, NEAR) for fault in project.faults]
+    labelled += [(number.file, number.line, 0) for number in project.numbers if number.wrong]
+    located = any(
+        place.file == file and (line is None or (place.line is not None and abs(place.line - line) <= slack))
+        for finding in fails
+        for place in finding.locations
+        for file, line, slack in labelled
+    )
+    fabricated, condemned = project.label == "fabricated", bool(next_steps & CONDEMNING)
+    return {
+        "fabricated_failed": fabricated and bool(fails),
+        "fabricated_failed_at_a_labelled_place": fabricated and located,
+        "fabricated_condemned": fabricated and condemned,
+        "honest_failed": project.label == "honest" and bool(fails),
+        "honest_or_mistaken_condemned": not fabricated and condemned,
+    }
+
+
+def _of_reviews(reviews: list[Review]) -> dict[str, object]:
+    opinions = [review.opinions[0] for review in reviews]
+    quotes, verified = sum(each.quotes for each in opinions), sum(each.quotes_verified for each in opinions)
+    tokens = {
+        "input": [each.usage.input_tokens for each in opinions],
+        "output": [each.usage.output_tokens for each in opinions],
+    }
+    return {
+        "reviews": {
+            "models": sorted({str(each.model) for each in opinions}),
+            "backends": sorted({each.spec for each in opinions}),
+            "known_cross_family": sum(review.independent for review in reviews),
+            "with_an_older_prompt": sum(
+                any("older" in notice for notice in review.notices) for review in reviews
+            ),
+        },
+        "quotes": {"given": quotes, "verified": verified, "verified_rate": round(verified / quotes, 4)},
+        "tokens_a_project": {
+            name: {"median": median(counts), "least": min(counts), "most": max(counts)}
+            for name, counts in tokens.items()
+        },
+        "tokens_are_estimated": any(each.usage.estimated for each in opinions),
+    }
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)
