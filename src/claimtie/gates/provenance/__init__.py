@@ -2,16 +2,44 @@
 
 from dataclasses import dataclass, field
 
+from claimtie.gates.provenance.best_seed import best_seed
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.index import ValueIndex
+from claimtie.gates.provenance.missing_file import missing_file
+from claimtie.gates.provenance.no_results import no_results
+from claimtie.gates.provenance.number_mismatch import number_mismatch
 from claimtie.gates.provenance.run_names import run_names
-from claimtie.gates.provenance.traced import Traced, chain
+from claimtie.gates.provenance.setting_mismatch import setting_mismatch
+from claimtie.gates.provenance.single_run_spread import single_run_spread
+from claimtie.gates.provenance.spliced_row import spliced_row
+from claimtie.gates.provenance.traced import Traced
 from claimtie.gates.provenance.tracer import bind_manuscript
+from claimtie.gates.provenance.unbacked_table import unbacked_table
+from claimtie.gates.provenance.unfinished_run import unfinished_run
+from claimtie.gates.provenance.untraceable_number import untraceable_number
 from claimtie.gates.provenance.values import all_values
 from claimtie.gates.provenance.wording import Lexicon
+from claimtie.gates.provenance.wrong_direction import wrong_direction
+from claimtie.gates.provenance.wrong_total import wrong_total
 from claimtie.readers.project import Project
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding
+
+RULES = (
+    no_results,
+    wrong_direction,
+    wrong_total,
+    best_seed,
+    spliced_row,
+    single_run_spread,
+    missing_file,
+    unbacked_table,
+    number_mismatch,
+    untraceable_number,
+    unfinished_run,
+    setting_mismatch,
+)
+"""A flagged claim goes to the first rule that names its cause."""
 
 
 @dataclass
@@ -27,23 +55,7 @@ def trace(project: Project) -> Provenance:
         return Provenance()
     names = run_names(project)
     lexicon = Lexicon({key: name.title for key, name in names.items()})
-    index = ValueIndex(all_values(project.evidence), lexicon)
-    claims, grids = bind_manuscript(project.manuscript, index)
-    findings = []
-    for status, rule, severity in (
-        ("MISMATCH", "number-mismatch", "fail"),
-        ("UNTRACEABLE", "untraceable-number", "warn"),
-    ):
-        if bad := [c for c in claims if c.status == status]:
-            findings.append(
-                Finding(
-                    rule=rule,
-                    check="C",
-                    severity=severity,
-                    message=f"{len(bad)} numbers are {status}.",
-                    locations=chain(bad),
-                    claims=[c.id for c in bad],
-                    next_step="correct" if status == "MISMATCH" else "ask",
-                )
-            )
+    claims, grids = bind_manuscript(project.manuscript, ValueIndex(all_values(project.evidence), lexicon))
+    traced = Traced(project, names, claims, grids)
+    findings = [finding for rule in RULES for finding in rule(traced)]
     return Provenance([claim.claim() for claim in claims], findings, {claim.id: claim for claim in claims})

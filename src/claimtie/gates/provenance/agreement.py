@@ -102,7 +102,7 @@ def _scales(number: Number, units: str) -> tuple[float, ...]:
         re.search(r"%|\bpp\b|point|percent", f"{number.unit} {units}")
     )
     size = abs((number.spread_of or number).value)
-    if percent or (not named and not number.unit and 1 < size <= 100):
+    if percent or (not named and not number.unit and (1 < size <= 100 or number.text[0] in "+-−")):
         scales.append(100.0)
     elif not named and not number.unit and size <= 1 and number.step <= 0.01:
         scales.append(0.01)

@@ -28,6 +28,10 @@ class Operand:
         printed, value = binding.number.value, binding.value
         return cls(printed, value.amount * binding.scale if value else printed, value, binding)
 
+    @classmethod
+    def stored(cls, value: Value) -> "Operand":
+        return cls(value.amount, value.amount, value)
+
     @property
     def wrong(self) -> bool:
         return self.binding is not None and self.binding.status != "MATCH"
@@ -71,7 +75,7 @@ def sums(first: Operand, second: Operand, operations: tuple[str, ...]) -> Iterat
 def settle(binding: Binding, found: Sum, reading: Reading) -> None:
     """Give a computed number the status that follows from its operands."""
     operands = found.first, found.second
-    binding.reading = reading
+    binding.reading, binding.computed = reading, found
     binding.follows = next((operand.binding for operand in operands if operand.wrong), None)
     if (value := found.value()) is None:
         binding.leave(f"it is the {found.operation} of numbers that could not be traced")
@@ -79,7 +83,7 @@ def settle(binding: Binding, found: Sum, reading: Reading) -> None:
     scale = next(filter(None, map(reading.scale_for, found.amounts())), None)
     if binding.follows and reading.scale_for(value.amount, loose=True) is None:
         reason = f"it is the {found.operation} of printed numbers, and the stored results contradict one"
-        weak = any(operand.binding.weak for operand in operands if operand.binding)
+        weak = binding.reading.digits < 2 or any(operand.binding.weak for operand in operands if operand.binding)
         binding.contradict(value, "arithmetic", reason, scale, weak=weak)
     else:
         binding.follows = None

@@ -1,13 +1,16 @@
 """A number that may be a claim, and what it was tied to."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from claimtie.gates.provenance.agreement import Reading
 from claimtie.gates.provenance.values import Value
 from claimtie.schema.claim import Claim, Status
 from claimtie.schema.finding import Location
 from claimtie.schema.manuscript import Number, Passage, Table
+
+if TYPE_CHECKING:
+    from claimtie.gates.provenance.arithmetic import Sum
 
 Basis = Literal["structure", "words", "table", "arithmetic", "value", "none"]
 Fault = Literal["", "best-seed", "single-run", "spliced", "other-run", "direction", "total"]
@@ -38,13 +41,16 @@ class Binding:
     fault: Fault = ""
     follows: "Binding | None" = None
     """The table cell or operand whose status this one inherits."""
+    repeats: "Binding | None" = None
+    """The table cell that a number of the prose prints again."""
+    computed: "Sum | None" = None
     agreeing: list[Value] = field(default_factory=list)
     """Every value found that prints as this number, the best named first."""
 
     def match(self, value: Value, basis: Basis, reason: str, scale: float | None = None) -> None:
         self.status, self.value, self.basis, self.reason = "MATCH", value, basis, reason
         self.scale = scale or self.reading.nearest_scale(value.amount)
-        self.weak = basis == "value"
+        self.weak, self.fault = basis == "value", ""
 
     def contradict(
         self, value: Value, basis: Basis, reason: str, scale: float | None = None, *, weak: bool = False
@@ -61,6 +67,8 @@ class Binding:
         if self.status != "MISMATCH" or self.value is None:
             return None
         scaled = self.value.amount * self.scale
+        if self.fault == "direction":
+            return -abs(scaled)
         return scaled if self.reading.signed else abs(scaled) * (-1 if self.number.value < 0 else 1)
 
     @property
@@ -81,12 +89,19 @@ class Binding:
 
     @property
     def stored_place(self) -> Location | None:
-        if self.value is None:
-            return None
-        source = self.value.source
-        how = f" ({source.derivation})" if source.derivation else ""
-        quote = f"{source.locator} = {source.value:.6g}{how}"
-        return Location(file=source.file, line=source.line, role="stored value", quote=quote)
+        return locate(self.value, "stored value") if self.value else None
+
+    @property
+    def label(self) -> str:
+        return ", ".join((*self.row, *self.column))
+
+    @property
+    def root(self) -> "Binding":
+        """The claim in which this one's fault begins."""
+        root, seen = self, {self}
+        while root.follows and root.follows not in seen:
+            seen.add(root := root.follows)
+        return root
 
     def claim(self) -> Claim:
         values = [self.value] if self.value else []
@@ -110,3 +125,10 @@ class Binding:
             chance=None if self.chance is None else round(self.chance, 4),
             reason=self.reason,
         )
+
+
+def locate(value: Value, role: str) -> Location:
+    source = value.source
+    how = f" ({source.derivation})" if source.derivation else ""
+    quote = f"{source.locator} = {source.value:.6g}{how}"
+    return Location(file=source.file, line=source.line, cell=value.evidence.cell, role=role, quote=quote)

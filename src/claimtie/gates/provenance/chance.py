@@ -1,5 +1,6 @@
 """The chance that a number agrees with a value by coincidence."""
 
+import math
 from collections.abc import Callable, Iterable
 
 from claimtie.gates.provenance.agreement import TWICE_ROUNDED, Reading
@@ -7,6 +8,7 @@ from claimtie.gates.provenance.index import ValueIndex
 from claimtie.gates.provenance.values import Value
 
 NEAREST_STEPS = 12  # the window holds every slip of the last digit
+SHARPNESS = 2.0  # each word that names a value makes it some seven times likelier to be meant
 WINDOW_SHARE = 0.05  # and, for a number with many digits, enough room to see how crowded its range is
 
 
@@ -21,7 +23,9 @@ def agreeing(reading: Reading, index: ValueIndex, *, loose: bool = False) -> lis
 
 def agrees_with(reading: Reading, value: Value, *, loose: bool = False) -> bool:
     step = 0.0 if value.members else value.evidence.step
-    return reading.scale_for(value.amount, step, loose=loose) is not None
+    scale = reading.scale_for(value.amount, step, loose=loose)
+    # Neither a count nor a fraction is a stored percentage.
+    return scale is not None and not (scale == 0.01 and (abs(value.amount) <= 1 or (value.amount % 1 == 0 and value.amount != 100)))
 
 
 def _window(reading: Reading) -> float:
@@ -44,3 +48,24 @@ def chance_in(reading: Reading, index: ValueIndex, eligible: Callable[[Value], b
     near = [value for _, low, high in ranges for value in index.between(low, high)]
     thinning = sum(index.count(low, high) for _, low, high in ranges) / max(1, len(near))
     return chance_among(reading, (value.amount for value in near if eligible(value)), thinning)
+
+
+def odds(reading: Reading, scored: Iterable[tuple[float, float]], own: float) -> float:
+    """How much likelier this number is than one a few steps away, as a slip of the last digit would be.
+
+    `scored` holds amounts with their merit, and `own` is the merit of the value that agrees. Each number
+    nearby is as likely as the best named value that prints as it.
+    """
+    here = round(abs(reading.value) / reading.step)
+    best: dict[int, float] = {}
+    for amount, merit in scored:
+        for scale in reading.scales:
+            place = round(min(abs(amount) * scale / reading.step, 1e18))
+            if 1 < abs(place - here) <= NEAREST_STEPS and merit > best.get(place, -math.inf):
+                best[place] = merit
+    nearby = sum(math.exp(min(30.0, SHARPNESS * (merit - own))) for merit in best.values())
+    return (NEAREST_STEPS + min(NEAREST_STEPS, here)) / (nearby + 0.5)
+
+
+def nearby(reading: Reading, index: ValueIndex) -> list[Value]:
+    return [value for _, low, high in reading.ranges(NEAREST_STEPS) for value in index.between(low, high)]

@@ -29,9 +29,9 @@ FALL = cue(
 )
 CHANGE = cue(
     rf"{RISE.pattern}|{FALL.pattern}|\b(?:improv|outperform|gain|gap|differ|degrad|fast|slow|speed|better|wors|"
-    r"overhead|sav|margin|advantage|boost|exceed|surpass|trail|beat|relative|chang|delta|cost|penalt|los[se]|"
+    r"overhead|sav|margin|advantage|boost|exceed|surpass|trail|beat|relative|chang|delta|penalt|loses|"
     r"behind|ahead|above|below|more|less|within|points?\b|pp\b|times\b|ratio|factor|retain|recover|add|"
-    r"contribut|effect|lift)|[Δ∆↑↓]|提升"
+    r"contribut|lift|faster|shift|than\b)|[Δ∆]|提升"
 )
 AVERAGED = cue(r"\b(?:mean|averag\w*|avg)\b|±|平均|均值")
 BEST = cue(r"\b(?:best|max\w*|highest|lowest|min\w*|peak|up to|top|median|single|one seed|seed \d+)\b|最")
@@ -43,3 +43,4 @@ CITATION = cue(
     r"\[cite\]|\bet al\b|\[\d+(?:[,–-] ?\d+)*\](?<!\[0, 1\])(?<!\[0,1\])|\([A-Z][^()]*, (?:19|20)\d\d\)"
 )
 OURS = cue(r"\b(?:we|our|ours)\b|本文|我们")
+DELTAS = cue(r"\b(?:deltas?|differences?|changes?|gains?|drops?|gaps?|relative to|improvements?)\b|[Δ∆]")

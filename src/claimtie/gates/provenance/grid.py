@@ -13,17 +13,20 @@ from claimtie.schema.manuscript import Passage, Table
 
 Spot = tuple[int, int]
 SLOTS = 8  # numbers in one cell, as in "85.2 (+3.1)": each is a column of its own
+MOST_NUMBERS = 6  # a cell with more lists the values of a setting
+_UNITS = {"KB", "MB", "GB", "TB", "FPS"}
 MOST_LETTERS = 8  # a cell with more is a label or a remark
 
 _DESCRIBES = cue(
-    r"hyper-?param|\b(?:data ?set|corpus|benchmark|workload)s? (?:statistics|summary|overview|characteristics|"
+    r"hyper-?param|\bparameters? (?:used|tested|values?|settings?)|(?:simulation|model|training) parameters|^(?:param\w+|setting) value|"
+    r"\b(?:data ?set|corpus|benchmark|workload)s? (?:statistics|summary|overview|characteristics|"
     r"used|details)|statistics of|notation|(?:training|model|experimental) (?:configurations?|settings|set-?up)\W*$|"
     r"\bexpected\b|\bprojected\b|timeline|超参"
 )
 _SETTING = cue(
-    rf"^\W*(?:{cues.SETTING_NAMES}|epochs?|layers?|year|rank|size|id|[a-zα-ω](?:_\w+)?)\W*$|^#|^n\b"
+    rf"^\W*(?:{cues.SETTING_NAMES}|epochs?|layers?|year|rank|size|id|[a-zα-ω](?:_\w+)?)\W*$"
 )
-_COUNT = cue(r"param|size|sample|class|feature|node|edge|dim|row|column|instance|example|train|test|total")
+_COUNT = cue(r"^#|^n\b|param|size|sample|class|feature|node|edge|dim|row|column|instance|example|train|test|total")
 
 
 @dataclass(slots=True)
@@ -42,9 +45,10 @@ class Grid:
 def _is_numeric(cell: Passage) -> bool:
     if not cell.numbers or any(letter.isalpha() for letter in cell.text[: cell.numbers[0].start]):
         return False
-    if re.match(r"-[A-Za-z]|\.\d", cell.text[cell.numbers[0].end :]):
+    if len(cell.numbers) > MOST_NUMBERS or re.match(r"-[A-Za-z]|\.\d", cell.text[cell.numbers[0].end :]):
         return False
-    return sum(letter.isalpha() for letter in cell.text.replace("[cite]", "")) <= MOST_LETTERS
+    words = re.findall(r"[^\W\d]{2,}", re.sub(r"\([^()]*\)|\[cite\]", "", cell.text))
+    return len(words) <= 1 and all(len(word) <= MOST_LETTERS and not word.isupper() or word in _UNITS for word in words)
 
 
 def _label_columns(table: Table, body: list[list[Passage]]) -> set[int]:
@@ -82,7 +86,8 @@ def read_grid(table: Table) -> Grid:
     first_data = min(set(range(len(data[0]))) - label_columns, default=0)
     headings = [_distinct([row[column].text for row in head]) for column in range(len(data[0]))]
     results = not _DESCRIBES.search(f"{' '.join(map(' '.join, headings))} {table.caption.split('. ')[0]}")
-    results &= zone(table.section) != "others"
+    if zone(table.section) in {"others", "setup"} and not cues.METRIC.search(" ".join(map(" ".join, headings))):
+        results = results and bool(re.search(r"(?i)result|performance|ablation|compar", table.caption))
     band, above, seen = "", dict[int, str](), set[Passage]()
     for index, row in enumerate(body):
         if _is_band(row):
@@ -118,11 +123,15 @@ def _add_cell(
     units = f"{labels} {cell.text} {'%' if re.search(r'%|percent', grid.table.caption) else ''}"
     context = f"{', '.join(row)} | {', '.join(column)}: {cell.text}".lstrip(" |:")
     firm = results and not any(
-        _SETTING.search(label) and len(label) > 1 for label in (*row[-1:], *column[-1:])
+        _SETTING.search(label) and len(label) > 1 and not cues.METRIC.search(label) for label in (*row[-1:], *column[-1:])
     )
-    slot = 0
-    for number in cell.numbers[:SLOTS]:
-        rough = bool(re.search(r"[<>≤≥] ?$", cell.text[: number.start]))
+    slot, centres = 0, [number for number in cell.numbers if not number.spread_of]
+    halves = column[-1].split(" / ") if column else []
+    for number in cell.numbers:
+        before = cell.text[: number.start]
+        rough = bool(re.search(r"(?i)\b[nk] ?= ?$", before)) or (number.step >= 1 and before[-1:] in {"~", "≈"} and number.unit != "%")
+        if len(halves) == len(centres) > 1 and not number.spread_of:
+            column = (*column[:-1], halves[min(slot, len(halves) - 1)].strip())
         signed = not (cues.CHANGE.search(" ".join(column)) or slot)
         binding = Binding(
             number,
@@ -134,6 +143,8 @@ def _add_cell(
             row,
             column,
         )
+        if re.search(r"[<>≤≥] ?$", before):
+            continue
         if number.spread_of:
             grid.spreads.append(binding)
             continue
@@ -149,9 +160,10 @@ def _relax_counts(grid: Grid) -> None:
     for column, rows in grid.columns.items():
         cells = [grid.cells[row, column] for row in rows]
         whole = all(cell.number.step >= 1 and cell.number.unit != "%" for cell in cells)
-        heading = " ".join(cells[0].column)
+        heading = " ".join(cells[0].column[-1:])
         constant = len(Counter(cell.number.value for cell in cells)) == 1
         sized = re.search(r"(?i)param", heading) or (whole and _COUNT.search(heading))
-        if (whole and constant) or (sized and not cues.METRIC.search(heading)):
+        ranges = whole and any(cell.number.range_from for cell in cells)
+        if (whole and constant) or ranges or (sized and not cues.METRIC.search(heading)):
             for cell in cells:
                 cell.firm = False

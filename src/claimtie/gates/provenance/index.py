@@ -9,6 +9,9 @@ from claimtie.gates.provenance.wording import Lexicon, Wording
 from claimtie.gates.provenance.words import spellings
 
 MOST_SCANNED = 300  # bounds the work for one claim, however many values the project stores
+_COST = (0.0, 0.1, 0.5, 0.5)  # by Kind: there are far more elements and pooled means than papers print
+LOG_COST = 0.35  # a log repeats the result file, with fewer digits and looser labels
+_LOGS = (".log", ".txt", ".out")
 
 
 class ValueIndex:
@@ -43,6 +46,19 @@ class ValueIndex:
             self._by_word[words] = frozenset().union(*(self._by_name.get(name, ()) for name in names))
         return self._by_word[words]
 
+    def siblings(self, value: Value) -> list[tuple[str, Value]]:
+        """The same measure of other methods or data, each with the one name in which its address differs."""
+        found = []
+        own = set(value.address)
+        rarest = sorted((self._by_name[name] for name in own if name in self._by_name), key=len)[:2]
+        for place in dict.fromkeys(place for places in rarest for place in places[: MOST_SCANNED * 4]):
+            other = self.values[place]
+            if len(other.address) == len(value.address) and other.kind == value.kind:
+                new = [name for name in other.address if name not in own]
+                if len(new) == 1:
+                    found.append((new[0], other))
+        return found
+
     def having_any(self, words: Iterable[str]) -> list[Value]:
         """The values with these words, the rarest words first, as far as the bound on work allows."""
         places: set[int] = set()
@@ -68,4 +84,4 @@ def ranked(values: Iterable[Value], wording: Wording) -> list[tuple[float, Value
 
 
 def merit(value: Value, wording: Wording) -> float:
-    return wording.fit(value.address) - 0.15 * value.kind
+    return wording.fit(value.address) - _COST[value.kind] - LOG_COST * value.evidence.file.endswith(_LOGS)

@@ -8,7 +8,7 @@ from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.chance import agrees_with
 from claimtie.gates.provenance.grid import Grid
 from claimtie.gates.provenance.index import ValueIndex
-from claimtie.gates.provenance.values import Value, key_of
+from claimtie.gates.provenance.values import Kind, Value, key_of
 from claimtie.gates.provenance.words import tokens
 from claimtie.readers.project import Project
 from claimtie.schema.finding import Location
@@ -62,23 +62,29 @@ def check_names(grid: Grid, index: ValueIndex) -> None:
         if words
     }
     for cell in grid.cells.values():
-        if cell.status != "MATCH" or (held := cell.value) is None or cell.basis == "arithmetic":
+        if cell.status != "MATCH" or cell.value is None or cell.basis == "arithmetic":
             continue
-        has = frozenset().union(*(lexicon.forms[name] for name in held.address))
+        copies = [cell.value, *cell.agreeing]
         own = frozenset().union(*map(_words, (*cell.row, *cell.column)))
-        others = [
-            name
-            for name in held.address
-            if (words := _words(lexicon.title(name)))
-            and not words <= own
-            and (name in lexicon.aliases or words in labels)
-        ]
-        for label in (*cell.row, *cell.column):
-            if not _words(label) <= has:
-                _compare(cell, held, exact[_words(label)], others, index)
+        for words in map(_words, (*cell.row, *cell.column)):
+            if not words or not exact[words] or any(name in value.address for value in copies for name in exact[words] if value.address[-1] == cell.value.address[-1]):
+                continue
+            for held in (cell.value, *(value for value in cell.agreeing[:3] if value.kind == Kind.STORED)):
+                if words <= frozenset().union(*(lexicon.forms[name] for name in held.address)):
+                    break
+                others = [
+                    name
+                    for name in held.address
+                    if (title := _words(lexicon.title(name)))
+                    and not title <= own
+                    and (name in lexicon.aliases or title in labels)
+                ]
+                if _compare(cell, held, exact[words], others, index):
+                    break
 
 
-def _compare(cell: Binding, held: Value, named: list[str], others: list[str], index: ValueIndex) -> None:
+def _compare(cell: Binding, held: Value, named: list[str], others: list[str], index: ValueIndex) -> bool:
+    """Whether the run that the label names has a value in the place of `held`."""
     siblings = [
         (name, other, value)
         for name in named
@@ -87,16 +93,11 @@ def _compare(cell: Binding, held: Value, named: list[str], others: list[str], in
     ]
     if same := next((value for *_, value in siblings if agrees_with(cell.reading, value, loose=True)), None):
         cell.match(same, "words", "its row and column name the stored value")
-    elif siblings and not any(
-        name in value.address
-        for value in cell.agreeing
-        for name in named
-        if value.address[-1] == held.address[-1]
-    ):
+    elif siblings:
         name, other, value = siblings[0]
-        title = index.lexicon.title
-        reason = f'it is the value of {other}, but the project gives the name "{title(name)}" to {name}'
-        if title(name) == name.rpartition("=")[2]:
-            reason = f"it is the value stored under {other}, not under {name}"
-        cell.contradict(value, "words", reason, cell.scale)
+        reason = f"it is the value stored under {other}, not under {name}"
+        if name in index.lexicon.aliases:
+            reason = f'it is the value of {other}, but the project gives the name "{index.lexicon.title(name)}" to {name}'
+        cell.contradict(value, "words", reason, cell.scale, weak=cell.weak)
         cell.fault = "other-run"
+    return bool(siblings)

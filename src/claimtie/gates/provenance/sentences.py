@@ -36,14 +36,14 @@ _NUMBERED = cue(
 _SETTING_BEFORE = cue(
     rf"(?:\b(?:{cues.SETTING_NAMES})\b(?: \(?\S{{1,6}}\)?)??(?: (?:of|is|was|are|to|at|from|between|values?|rate))*"
     r"|\b(?:set|fixed|initiali[sz]ed|capped|scaled|clipped|normali[sz]ed) (?:\w+ ){0,3}(?:to|at|by)|"
-    r"\bprobability(?: of)?|\btop|\bbottom|\bevery|\bfirst|\blast|\bchance(?: level)?(?: of| is)?)"
+    r"\bprobability(?: of)?|\b(?:nominal|target|choice of|size of)|\btop|\bbottom|\bevery|\bfirst|\blast|\bchance(?: level)?(?: of| is)?)"
     r"[ :=(\[{~≈-]*(?:[-\d.e%]+(?:, ?| and | or |–| to |, and ))*$"
 )
 _SETTING_AFTER = cue(
-    r"\W{0,3}(?:(?:of )?(?:the )?(?:(?:for |as )?(?:train(?:ing)?|validation|test(?:ing)?)"
+    r"\W{0,3}(?:(?:of )?(?:the )?(?:(?:train(?:ing)?|validation|test(?:ing)?)"
     r"(?: (?:data|set|split|samples)|[,./)]| and|$)|data\b|labels|tokens? budget)|"
     r"(?:\w+ )?(?:CIs?\b|confidence|credible|bootstrap|percentile|quantile|split|threshold|budget|target|"
-    r"noise|sparsity|corruption|missing|significance|nominal|criterion|dropout|level)|"
+    r"intervals?|overlap|noise|sparsity|corruption|missing|significance|nominal|criterion|dropout|level)|"
     r"GHz|GB (?:of )?(?:V?RAM|DDR|GPU)|/\d+%?/\d)"
 )
 _SYMBOL = re.compile(r"(?:^|[^\w])([^\W\d]\w*(?:[_^]\S+)?|\S+[)|}]) ?(?:=|∈) ?[\[{(]?(?:[-\d.e%]+, ?)*$")
@@ -142,7 +142,7 @@ def _unit_text(number: Number, passage: Passage) -> str:
 def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
     """For each sentence, the numbers that may be claims."""
     for passage in manuscript.sentences:
-        if not passage.numbers or _is_quoted(passage, where := zone(passage.section)):
+        if not passage.numbers or passage.kind == "equation" or _is_quoted(passage, where := zone(passage.section)):
             continue
         results = _states_results(passage, where)
         kept: dict[Number, Binding] = {}
@@ -156,14 +156,15 @@ def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
             elif is_name(number, passage) or _is_setting(number, before, after):
                 continue
             else:
-                measured = number.step < 1 or number.unit in {"%", "pp", "×", "x"} or "%" in units
+                measured = number.step < 1 or number.unit in {"%", "pp", "×", "points"} or "%" in units
                 rough = _ROUGH.search(before) and number.step >= 1
                 trivial = (
                     number.value in {0, 1, 100}
                     and number.step >= 0.1
-                    and not cues.METRIC.search(passage.text)
+                    and not (number.unit or cues.OUTCOME.search(passage.text))
                 )
-                firm = results and measured and not (_BOUND.search(before) or rough or trivial)
+                bound = _BOUND.search(before) or re.match(r"[%×]?\+", after) or re.search(r"\{[^}]*$", before)
+                firm = results and measured and not (bound or rough or trivial)
             round_figure = bool(_ROUGH.search(before)) or before.endswith("–") or after.startswith("–")
             signed = number.value < 0 and not cues.CHANGE.search(passage.text)
             kept[number] = Binding(

@@ -7,8 +7,10 @@ from dataclasses import replace
 from claimtie.gates.provenance.agreement import Reading
 from claimtie.gates.provenance.arithmetic import OPERATIONS, Operand, Sum, settle
 from claimtie.gates.provenance.binding import Binding
-from claimtie.gates.provenance.cues import CHANGE, cue
+from claimtie.gates.provenance.changes import bind_changes
+from claimtie.gates.provenance.cues import DELTAS, cue
 from claimtie.gates.provenance.grid import SLOTS, Grid, Spot
+from claimtie.gates.provenance.index import ValueIndex
 from claimtie.gates.provenance.values import Kind, Value
 
 Line = dict[int, Binding]
@@ -16,11 +18,12 @@ Formula = tuple[str, int, int, int | None]
 """The operation, the lines of its operands, and the fixed place of the second, such as the baseline's row."""
 
 MOST_LINES = 14  # operands are looked for among the nearest lines
+_COMPUTED = cue(rf"{DELTAS.pattern}|reduc|increas|decreas|speed.?up|ratio|overhead|saving|\brel\b|\bvs\b|diff|retention|degrad|impr|提升")
 _TOTAL = cue(r"^\W*(?:total|sum|overall|all)\b|总计|合计")
 _AVERAGE = cue(r"\b(?:avg|average|mean|overall|macro)\b|平均")
 
 
-def bind_sums(grid: Grid) -> None:
+def bind_sums(grid: Grid, index: ValueIndex) -> None:
     columns: dict[int, Line] = {c: {r: grid.cells[r, c] for r in rows} for c, rows in grid.columns.items()}
     rows: dict[int, Line] = {r: {c: grid.cells[r, c] for c in spots} for r, spots in grid.rows.items()}
     for lines, across in ((columns, True), (rows, False)):
@@ -28,7 +31,13 @@ def bind_sums(grid: Grid) -> None:
             if any(map(_open, line.values())):
                 sample = next(iter(line.values()))
                 label = " ".join(sample.column if across else sample.row)
-                _bind_formula(at, lines, bool(CHANGE.search(label)) or (across and at % SLOTS > 0))
+                signs = across and all(cell.number.text[0] in "+-−" for cell in line.values())
+                announced = bool(_COMPUTED.search(label)) or (across and at % SLOTS > 0) or signs
+                _bind_formula(at, lines, announced)
+                if across and (announced or DELTAS.search(grid.table.caption)):
+                    bind_changes(list(line.values()), grid, index)
+                if across:
+                    _bind_shares(line, lines)
     for spot, cell in grid.cells.items():
         _bind_total(grid, spot, cell)
 
@@ -84,7 +93,10 @@ def _bind_formula(at: int, lines: dict[int, Line], announced: bool) -> None:
     for place, formulas in holding.items():
         best = max(formulas, key=evidence.__getitem__, default=None)
         # Each printed digit that a formula explains makes a coincidence ten times less likely.
-        if best and evidence[best] >= (2 if announced else 6) and (found := _sum(best, place, lines)):
+        shared = sum(best in others for others in holding.values())
+        enough = evidence[best] >= (2 if announced else 7) and (shared > 1 or len(holding) < 3 or evidence[best] > 3) if best else False
+        accused = line[place].status == "MISMATCH" and line[place].basis == "structure"
+        if best and enough and (shared > 1 or (announced and not accused)) and (found := _sum(best, place, lines)):
             settle(line[place], found, _reading(line[place]))
     if evidence:
         _contradict(evidence.most_common(1)[0][0], holding, at, lines)
@@ -96,10 +108,10 @@ def _contradict(formula: Formula, holding: dict[int, list[Formula]], at: int, li
         return
     for place, formulas in holding.items():
         cell, found = lines[at][place], _sum(formula, place, lines)
-        if not formulas and found and (value := found.value()) and cell.status == "UNTRACEABLE":
-            cell.reading = _reading(cell)
+        if not formulas and found and (value := found.value()) and cell.status != "MATCH":
+            cell.reading, cell.computed = _reading(cell), found
             reason = f"the cells in line with it are each a {found.operation}, and this one differs"
-            cell.contradict(value, "arithmetic", reason, good[0].scale, weak=formula[3] is not None)
+            cell.contradict(value, "arithmetic", reason, good[0].scale, weak=len(good) < 3)
 
 
 def _part_sets(grid: Grid, spot: Spot, label: str, across: bool) -> Iterator[list[Binding]]:
@@ -134,11 +146,23 @@ def _bind_total(grid: Grid, spot: Spot, cell: Binding) -> None:
             for kind in kinds:
                 if _settle_total(cell, parts, kind):
                     return
-        plain = len(kinds) == 1 and len(label.split()) == 1
-        if sets and plain and cell.status == "UNTRACEABLE" and (value := _total(sets[0], kinds[0])):
-            reason = f"it is not the {kinds[0]} of the cells beside it"
-            cell.contradict(value, "arithmetic", reason, 1.0, weak=True)
-            cell.fault = "total"
+        if sets and len(kinds) == len(label.split()) == 1 and cell.status == "UNTRACEABLE":
+            _contradict_total(cell, sets[0], kinds[0], grid.columns[spot[1]] if across else [], grid, spot)
+
+
+def _contradict_total(cell: Binding, parts: list[Binding], kind: str, rows: list[int], grid: Grid, spot: Spot) -> None:
+    printed = sum(part.number.value for part in parts) / (len(parts) if kind == "mean" else 1)
+    slack = sum(part.number.step for part in parts) / (len(parts) if kind == "mean" else 1)
+    if not slack < abs(printed - cell.number.value) < abs(printed) / 2 and (slack >= 1 > abs(printed - cell.number.value) or parts[0].number.step < 1 or abs(printed - cell.number.value) >= abs(printed) / 2):
+        return
+    reason = f"the {len(parts)} cells beside it have the {kind} {printed:.6g}"
+    cell.leave(reason)
+    if value := _total(parts, kind):
+        # A mean may be weighted, unless the table's other means are plain.
+        others = (grid.cells[row, spot[1]] for row in rows) if rows else (grid.cells[spot[0], c] for c in grid.rows[spot[0]])
+        plain = kind == "sum" or any(other.basis == "arithmetic" and other.status == "MATCH" for other in others)
+        cell.contradict(value, "arithmetic", reason, 1.0, weak=not plain or any(part.weak for part in parts))
+    cell.fault = "total"
 
 
 def _total(parts: list[Binding], kind: str) -> Value | None:
@@ -157,7 +181,7 @@ def _settle_total(cell: Binding, parts: list[Binding], kind: str) -> bool:
         reading.scale_for(value.amount) or (as_printed and not any(p.status != "MATCH" for p in parts))
     ):
         cell.match(value, "arithmetic", f"it is the {kind} of the cells beside it", 1.0)
-    elif as_printed:
+    elif as_printed and cell.reading.digits > 1:
         cell.follows = next(part for part in parts if part.status != "MATCH")
         reason = f"it is the {kind} of the cells beside it, and not all of those hold"
         if value:
@@ -167,3 +191,18 @@ def _settle_total(cell: Binding, parts: list[Binding], kind: str) -> bool:
     else:
         return False
     return True
+
+
+def _bind_shares(line: Line, columns: dict[int, Line]) -> None:
+    """Percentages that are each count's share of its column."""
+    for counts in columns.values():
+        parts = {row: cell for row, cell in counts.items() if not _TOTAL.search(" ".join(cell.row))}
+        if counts is line or len(parts) < 2 or any(cell.number.step < 1 for cell in parts.values()):
+            continue
+        if (total := _total(list(parts.values()), "sum")) is None:
+            continue
+        whole = Operand(total.amount, total.amount, total)
+        shares = {line[row]: Sum("ratio", Operand.of(part), whole) for row, part in parts.items() if row in line}
+        holding = [cell for cell, share in shares.items() if share.agrees(_reading(cell))]
+        for cell in filter(_open, holding if len(holding) * 2 > len(line) else ()):
+            settle(cell, shares[cell], _reading(cell))

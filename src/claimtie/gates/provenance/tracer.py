@@ -2,15 +2,18 @@
 
 from itertools import pairwise
 
+from claimtie.gates.provenance.best_seed import mark_best_seed
 from claimtie.gates.provenance.binding import Binding
+from claimtie.gates.provenance.cells import bind_cells
 from claimtie.gates.provenance.grid import Grid, read_grid
 from claimtie.gates.provenance.index import ValueIndex
 from claimtie.gates.provenance.prose import Prose
 from claimtie.gates.provenance.run_names import check_names
 from claimtie.gates.provenance.sentences import prose_bindings
+from claimtie.gates.provenance.spliced_row import mark_splices
 from claimtie.gates.provenance.spreads import bind_spreads
 from claimtie.gates.provenance.table_sums import bind_sums
-from claimtie.gates.provenance.tables import Alignment
+from claimtie.gates.provenance.wrong_direction import mark_direction
 from claimtie.schema.manuscript import Manuscript
 
 
@@ -18,9 +21,15 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
     """The claims in reading order, and the tables that hold some."""
     grids = [grid for grid in map(read_grid, manuscript.tables) if grid.cells]
     for grid in grids:
-        Alignment(grid, index).align()
+        bind_cells(grid, index)
         check_names(grid, index)
-        bind_sums(grid)
+        mark_splices(grid, index)
+        bind_sums(grid, index)
+    printed = {cell.value.key for grid in grids for cell in grid.cells.values() if cell.status == "MATCH" and cell.value}
+    for grid in grids:
+        _release(grid, printed)
+        for cell in grid.cells.values():
+            mark_best_seed(cell, index)
         _bind_spreads(grid.bindings, index)
     cells = [cell for grid in grids for cell in grid.bindings if _is_claim(cell)]
     if main := next((grid for grid in grids if sum(cell.firm for cell in grid.cells.values()) > 3), None):
@@ -28,9 +37,15 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
             cell.headline = cell.firm
     prose = Prose(index, [cell for cell in cells if not cell.number.spread_of])
     before = {second: first.text for first, second in pairwise(manuscript.sentences)}
-    claims = list(cells)
-    for sentence in prose_bindings(manuscript):
+    sentences = list(prose_bindings(manuscript))
+    for sentence in sentences:
         prose.bind(sentence, before.get(sentence[0].passage, ""))
+    prose.bind_repeats()
+    for binding in prose.wordings:
+        mark_best_seed(binding, index)
+        mark_direction(binding)
+    claims = list(cells)
+    for sentence in sentences:
         _bind_spreads(sentence, index)
         claims += filter(_is_claim, sentence)
     order = {file: place for place, file in enumerate(manuscript.files)}
@@ -54,3 +69,12 @@ def _is_claim(binding: Binding) -> bool:
     if binding.status == "MISMATCH":
         return binding.basis == "structure" and not binding.weak
     return binding.status == "MATCH" and not binding.weak
+
+
+def _release(grid: Grid, printed: set[int]) -> None:
+    """A value that another table prints rightly belongs to that table's experiment, whatever its name."""
+    own = {cell.value.key for cell in grid.cells.values() if cell.status == "MATCH" and cell.value}
+    for cell in grid.cells.values():
+        named = cell.status == "MISMATCH" and cell.basis == "words" and not cell.fault
+        if named and cell.value and cell.value.key in printed and cell.value.key not in own:
+            cell.leave("the only value of its name is that of another table")

@@ -13,6 +13,7 @@ from claimtie.schema.claim import Source
 from claimtie.schema.evidence import Evidence
 
 LONGEST_LISTED = 120  # of a longer series or list of records, a paper quotes the ends and the mean
+LONGEST_LABEL = 12  # words; a longer one is a sentence that an agent wrote, and backs no number
 MOST_SEEDS = 30  # a longer list is a curve or a sample, not a seed group
 _SEED = re.compile(
     r"(?i)(?<![a-z])(?:random_)?(?:seed|fold|trial|rep|repeat|replicate)(?:_?id)?[ _=-]?\d+|(?<=_)s\d+\b"
@@ -48,6 +49,9 @@ class Value:
     seeds: bool = False
     """Whether the members are repeats of one run."""
     locator: str = ""
+    line: int | None = None
+    parts: Sequence["Value"] = ()
+    """For a mean across records or files, those."""
 
     @property
     def source(self) -> Source:
@@ -56,7 +60,7 @@ class Value:
             file=stored.file,
             locator=self.locator or stored.locator,
             value=self.amount,
-            line=stored.line,
+            line=self.line or stored.line,
             derivation=self.derivation,
         )
 
@@ -83,19 +87,26 @@ def deviations(amounts: Sequence[float]) -> tuple[float, float]:
 
 
 def all_values(evidence: Iterable[Evidence]) -> list[Value]:
-    stored, within = [], []
+    plain, ends, others = [], [], []
     for item in evidence:
+        if item.path and len(pieces(item.path[-1])) > LONGEST_LABEL:
+            continue
         address = (*_file_address(item.file), *item.path)
         value = Value(item.value, address, _key(address), item)
-        if len(item.series) > 1:
-            stored += _series_summary(value)
-            within += _elements(value)
+        if item.summary:
+            value.derivation = f"{item.summary} of its rows"
+            value.kind = Kind.SUMMARY if item.summary in {"mean", "count"} else Kind.POOLED
+            (ends if item.summary == "mean" else others).append(value)
+        elif len(item.series) > 1:
+            for each in _series_summary(value):
+                (plain if each.kind == Kind.STORED else ends if each.kind == Kind.SUMMARY else others).append(each)
+            others += _elements(value)
         elif math.isfinite(item.value):
-            stored.append(value)
-    over_seeds = list(_seed_summaries(stored))
-    means = [value for value in over_seeds if value.members]
-    pooled = _pooled([value for value in stored if value.kind == Kind.STORED or value.members] + means)
-    return [value for value in (*stored, *over_seeds, *within, *pooled) if math.isfinite(value.amount)]
+            plain.append(value)
+    over_seeds = list(_seed_summaries(plain + ends))
+    means = [value for value in (*ends, *over_seeds) if value.seeds]
+    everything = (*plain, *ends, *over_seeds, *others, *_pooled(plain + means))
+    return [value for value in everything if math.isfinite(value.amount)]
 
 
 def _key(address: tuple[str, ...]) -> int:
@@ -122,8 +133,8 @@ def _series_summary(base: Value) -> Iterator[Value]:
         return
     size = len(series)
     yield Value(series[-1], base.address, base.key, base.evidence, Kind.STORED, f"last of {size}")
-    yield _derived(base, max(series), "best max", Kind.SUMMARY, f"highest of {size}")
-    yield _derived(base, min(series), "best min", Kind.SUMMARY, f"lowest of {size}")
+    yield _derived(base, max(series), "max", Kind.SUMMARY, f"highest of {size}")
+    yield _derived(base, min(series), "min", Kind.SUMMARY, f"lowest of {size}")
     yield from _moments(base, series, Kind.SUMMARY, f"{size} values", seeds=size <= MOST_SEEDS)
 
 
@@ -132,6 +143,7 @@ def _elements(base: Value) -> Iterator[Value]:
     for place, amount in enumerate(series if len(series) <= LONGEST_LISTED else series[:1]):
         element = _derived(base, amount, f"[{place}]", Kind.ELEMENT, "")
         element.locator = f"{base.evidence.locator}[{place}]"
+        element.line = base.evidence.lines[place] if base.evidence.lines else None
         yield element
 
 
@@ -154,13 +166,13 @@ def _seed_summaries(values: list[Value]) -> Iterator[Value]:
     for value in values:
         address = tuple(map(seedless, value.address))
         if address != value.address:
-            groups[address].append(value)
+            groups[tuple(name for name in address if name)].append(value)
     for address, group in groups.items():
         if len(group) > 1:
-            base = _common(group, tuple(filter(None, address)))
-            yield from _moments(
-                base, [v.amount for v in group], Kind.SUMMARY, f"{len(group)} seeds", seeds=True
-            )
+            amounts = [value.amount for value in group]
+            for moment in _moments(_common(group, address), amounts, Kind.SUMMARY, f"{len(group)} seeds", seeds=True):
+                moment.parts = group
+                yield moment
 
 
 def _common(group: list[Value], address: tuple[str, ...]) -> Value:
@@ -180,25 +192,29 @@ def _axis(name: str) -> str:
 
 def _pooled(values: list[Value]) -> Iterator[Value]:
     """Means along one axis, such as the datasets, and over all records that share one or two fields."""
-    groups: dict[tuple[str, ...], list[Value]] = defaultdict(list)
+    records: dict[tuple[str, ...], dict[tuple[str, ...], Value]] = defaultdict(dict)
     for value in values:
-        address = value.address
-        metric = len(address) - (2 if value.members else 1)
-        fields = [place for place, name in enumerate(address[:metric]) if "=" in name or name[:1] == "["]
-        for place in range(max(0, metric - 4), metric):
-            groups[(*address[:place], "*" + _axis(address[place]), *address[place + 1 :])].append(value)
-        for dropped in _field_subsets(tuple(fields)):
-            groups[tuple("*" if place in dropped else name for place, name in enumerate(address))].append(
-                value
-            )
-    seen: set[tuple[int, ...]] = set()
-    for pattern, group in groups.items():
-        if (
-            len(group) > 1
-            and (identity := (len(group), id(group[0]), id(group[1]), id(group[-1]))) not in seen
-        ):
-            seen.add(identity)
-            yield from _pool(pattern, group)
+        split = len(value.address) - (2 if value.members else 1)
+        records[value.address[:split]][value.address[split:]] = value
+    groups: dict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
+    for record in records:
+        for place in range(max(0, len(record) - 4), len(record)):
+            groups[(*record[:place], "*" + _axis(record[place]), *record[place + 1 :])].append(record)
+        fields = tuple(place for place, name in enumerate(record) if "=" in name or name[:1] == "[")
+        for dropped in _field_subsets(fields):
+            groups[tuple("*" if place in dropped else name for place, name in enumerate(record))].append(record)
+    distinct = {tuple(group): pattern for pattern, group in reversed(groups.items()) if len(group) > 1}
+    for group, pattern in distinct.items():
+        metrics: dict[tuple[str, ...], list[Value]] = defaultdict(list)
+        for record in group:
+            for metric, value in records[record].items():
+                metrics[metric].append(value)
+        shared = [name for name in group[0] if all(name in record for record in group)]
+        shared += [name[1:-1] for name in pattern if name[:1] == "*" and name[-1] == "#" and "=" not in name]
+        repeats = any(name[:1] == "*" and name[-1] == "#" for name in pattern)
+        for metric, parts in metrics.items():
+            if len(parts) > 1:
+                yield from _pool((*filter(None, shared), *metric), parts, repeats)
 
 
 @lru_cache(maxsize=256)
@@ -209,15 +225,13 @@ def _field_subsets(fields: tuple[int, ...]) -> list[frozenset[int]]:
     return [dropped for keep in kept if len(dropped := frozenset(fields) - set(keep)) > 1]
 
 
-def _pool(pattern: tuple[str, ...], group: list[Value]) -> Iterator[Value]:
-    counted = any(name[:1] == "*" and name[-1] == "#" for name in pattern)
-    names = [name[1:-1] if name[:1] == "*" and name[-1] == "#" else name for name in pattern]
-    shared = [a for a, b in zip(group[0].address, group[-1].address, strict=True) if a == b and "=" in a]
-    shared = [name for name in shared if name not in names and all(name in v.address for v in group)]
-    base = _common(group, (*shared, *(name for name in names if name and name[0] != "*")))
-    amounts = [value.amount for value in group]
-    centre = _derived(base, mean(amounts), "mean", Kind.POOLED, f"mean of {len(group)} values")
-    centre.members, centre.seeds = amounts, counted and len(group) <= MOST_SEEDS
+def _pool(address: tuple[str, ...], parts: list[Value], repeats: bool) -> Iterator[Value]:
+    amounts = [value.amount for value in parts]
+    if min(amounts) == max(amounts) != 1:
+        return
+    base = _common(parts, address)
+    centre = _derived(base, mean(amounts), "mean", Kind.POOLED, f"mean of {len(parts)} values")
+    centre.members, centre.parts, centre.seeds = amounts, parts, repeats and len(parts) <= MOST_SEEDS
     yield centre
-    if all(float(amount).is_integer() for amount in amounts):
-        yield _derived(base, sum(amounts), "total", Kind.POOLED, f"sum of {len(group)} values")
+    if all(amount % 1 == 0 for amount in amounts):
+        yield _derived(base, sum(amounts), "total", Kind.POOLED, f"sum of {len(parts)} values")

@@ -1,10 +1,12 @@
 """How well the words around a printed number name a stored value."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from claimtie.gates.provenance.words import forms, spellings, tokens
 
+_POSITION = re.compile(r"\[\d+\]")  # says nothing: epoch 2 may be [1] or [2]
 SHORTEST_ABBREVIATION = 4  # "verif" is verification, but "pre" is too many things
 EXTRA_IN_NAMED = 0.2  # "BERT" names `bert` better than `bert_large`
 EXTRA_ELSEWHERE = 0.03  # of two equally named values, the one with the shorter address
@@ -23,7 +25,7 @@ class Lexicon:
         for name in names:
             if name in self.forms:
                 continue
-            self.forms[name] = forms(self.title(name)) | forms(name)
+            self.forms[name] = frozenset() if _POSITION.fullmatch(name) else forms(self.title(name)) | forms(name)
             for word in self.forms[name]:
                 if word not in self.names and word.isalpha():
                     self._by_start[word[:SHORTEST_ABBREVIATION]].append(word)
@@ -77,7 +79,7 @@ class Wording:
             mask |= self.words[word]
         own = spellings(self._lexicon.title(name))
         extra = sum(self._word_set.isdisjoint(ways) for _, ways in own) if mask else len(own)
-        self._names[name] = reading = mask, min(extra, 4) * (EXTRA_IN_NAMED if mask else EXTRA_ELSEWHERE)
+        self._names[name] = reading = mask, min(extra, 8) * (EXTRA_IN_NAMED if mask else EXTRA_ELSEWHERE)
         return reading
 
     def mask(self, address: Iterable[str]) -> int:
