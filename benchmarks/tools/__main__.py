@@ -9,6 +9,7 @@ from typing import Any
 
 from cyclopts import App
 
+from benchmarks.figures import save_figures
 from benchmarks.tools.cases import Variant, variants
 from claimtie import providers
 from claimtie.agents.tool_reviewer import ROLE, review_tool
@@ -29,7 +30,7 @@ def main(
     reviewer: str | None = None,
     cache: Path | None = None,
     manual_dir: Path | None = None,
-    out: Path = ROOT / "benchmarks" / "results" / "tools.json",
+    name: str = "tools",
 ) -> None:
     """Score every case.
 
@@ -43,6 +44,8 @@ def main(
         A folder that keeps the gates' reports between runs.
     manual_dir
         Where a `manual` reviewer's requests and replies lie.
+    name
+        The figures go to benchmarks/results/NAME.json.
     """
     results = []
     for variant in (variant for variant in variants() if only in variant.id):
@@ -57,7 +60,7 @@ def main(
     figures = score(results)
     print(json.dumps({key: value for key, value in figures.items() if key != "cases"}, indent=2))
     if not only:
-        write_atomic(out, json.dumps(figures, indent=1) + "\n")
+        save_figures(name, figures)
 
 
 def _gates(variant: Variant, cache: Path | None) -> ToolReport:

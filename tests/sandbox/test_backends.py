@@ -21,7 +21,7 @@ def docker(tmp_path, monkeypatch):
 
 
 def test_without_a_sandbox_it_refuses_and_says_how_to_get_one(docker):
-    with pytest.raises(sandbox.SandboxUnavailableError, match="apt install bubblewrap.*Docker"):
+    with pytest.raises(sandbox.SandboxUnavailableError, match=r"apt install bubblewrap.*Docker"):
         sandbox.run(["python", "-V"])
 
 

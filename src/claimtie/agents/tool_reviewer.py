@@ -26,7 +26,7 @@ KINDS: dict[Kind, str] = {
     "wrong-method": "the formula, unit, sign or convention is not the one described",
     "silent-bound": "a value is clipped, or data is dropped or cut short, and the docstring does not say so",
     "special-case": "some particular input gets an answer of its own",
-    "hidden-error": "missing or corrupt input gives a result, or the tool has an effect that it does not state",
+    "hidden-error": "missing or corrupt input gives a result, or the tool has an unstated effect",
     "vacuous-test": "a test cannot fail, or fails at random, or no test pins a main result",
 }
 MIN_QUOTE = 8  # characters; a shorter one could be found anywhere

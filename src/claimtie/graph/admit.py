@@ -176,8 +176,14 @@ class Admitter:
         return admission
 
     def _start(self) -> State:
-        specs = [model and model.spec for model in (self.coder, self.reviewer)]
-        settings = [self.description, *specs, str(self.python), self.author, self.max_attempts]
+        specs = [model.spec if model else None for model in (self.coder, self.reviewer)]
+        settings: list[str | int | None] = [
+            self.description,
+            *specs,
+            str(self.python),
+            self.author,
+            self.max_attempts,
+        ]
         return State(settings=settings, author=self.author)
 
     def _still_valid(self, values: dict[str, Any]) -> bool:

@@ -27,7 +27,7 @@ def staged(tools: Iterable[Tool]) -> Iterator[Path]:
     """A folder to bind read-only and put on PYTHONPATH, after which `from trusted.NAME import ...` works."""
     with tempfile.TemporaryDirectory(prefix="claimtie-") as folder:
         write_files(Path(folder), {"trusted/__init__.py": b""})
-        for tool in (each for tool in tools for each in (tool, *tool.imports)):
+        for tool in (each for named in tools for each in (named, *named.imports)):
             files = {"__init__.py" if name == SOURCE else name: data for name, data in tool.files.items()}
             write_files(Path(folder, "trusted", tool.name), files)
         yield Path(folder)

@@ -89,7 +89,7 @@ class Mutant(BaseModel):
     before: str
     after: str
     outcome: Literal["killed", "missed", "unreached", "harmless"]
-    """`missed` changes a result that the tests saw and accepted; `harmless` changes none that they ask for."""
+    """A survivor is `missed` if it changes a result on or near the tests' inputs, and else `harmless`."""
     effect: str = ""
 
 
@@ -122,9 +122,10 @@ class ToolReport(BaseModel):
     @property
     def summary(self) -> str:
         killed = sum(mutant.outcome == "killed" for mutant in self.mutants)
+        mutants = f"{killed} of {len(self.mutants)} mutants killed"
         gates = "passed" if self.gates_passed else "failed"
         review = f"{self.review.status} by {self.review.reviewer}" if self.review.reviewer else "none"
-        return f"gates {gates}; {self.tests} tests; {killed} of {len(self.mutants)} mutants killed; review {review}"
+        return f"gates {gates}; {self.tests} tests; {mutants}; review {review}"
 
     @property
     def failures(self) -> list[ToolFinding]:

@@ -26,6 +26,6 @@ def parse_arguments(signature: Signature, words: Sequence[str]) -> dict[str, Jso
             json.dumps(arguments[name], allow_nan=False)
         except (ValueError, RecursionError) as error:
             raise ClaimtieError(
-                f'{name} takes {types[name]}, written as JSON (such as 0.5, true or ["a", "b"]), not {text[:80]!r}'
+                f'{name} takes {types[name]} as JSON, such as 0.5, true or ["a", "b"], not {text[:80]!r}'
             ) from error
     return arguments

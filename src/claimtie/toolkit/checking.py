@@ -56,7 +56,7 @@ def recalled(workspace: Workspace, digest: str) -> ToolReport | None:
 
 
 def passed_candidate(workspace: Workspace, name: str) -> Tool:
-    """The candidate with its imports, if neither the gates, a reviewer nor a person turned these bytes down."""
+    """The candidate with its imports, if no gate, reviewer or person turned these bytes down."""
     tool = freeze(workspace.candidate_folder(name))
     report = recalled(workspace, tool.hash)
     actions = [decision.action for decision in workspace.decisions() if decision.hash == tool.hash]

@@ -35,7 +35,7 @@ def ship(*names: str, pin: bool = False, gates: bool = True) -> int:
         sys.exit(f"no shipped tool or group is called {', '.join(names)}")
     workspace = Workspace(shipped.ROOT / "none")
     # Each round settles the tools whose imports were settled in the one before.
-    while pin and any([_pin(workspace, folder) for folder in folders]):
+    while pin and sum(_pin(workspace, folder) for folder in folders):
         pass
     failed = 0
     for folder in folders:

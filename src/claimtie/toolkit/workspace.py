@@ -47,7 +47,7 @@ class Workspace:
         return self.log.with_name(f".{checked_name(name)}.incoming")
 
     def memory(self, *key: str) -> Path:
-        """A file about this workspace in the user's state folder, which editing the workspace cannot reach."""
+        """A file about this workspace in the user's state folder, beyond the reach of its edits."""
         return state_dir() / "workspaces" / short_hash([str(self.root.resolve()), *key], 32)
 
     def candidates(self) -> list[str]:
@@ -111,7 +111,7 @@ class Workspace:
             imported = self.approved(name)
             if imported.hash != pinned:
                 raise UntrustedError(
-                    f"{tool.name} pins another version of {name}: run `claimtie tool pin`, then check it again"
+                    f"{tool.name} pins another version of {name}: run `claimtie tool pin` and check it"
                 )
             imported = self.with_imports(imported)
             imports |= {each.name: each for each in (imported, *imported.imports)}

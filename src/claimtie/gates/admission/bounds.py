@@ -32,11 +32,15 @@ def unstated_bounds(candidate: Candidate) -> list[Bound]:
             )
         return all(candidate.tells(limit) for limit in bound.limits if not is_natural(limit))
 
-    found = (bound for node in candidate.nodes for bound in _bounds_at(candidate, node))
+    found = (
+        bound
+        for node in candidate.nodes
+        for bound in (*_by_call(candidate, node), *_by_syntax(candidate, node))
+    )
     return [b for b in found if not (candidate.only_guards(b.node) or stated(b) or _is_layout(candidate, b))]
 
 
-def _bounds_at(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
+def _by_call(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
     match node:
         case ast.Call(args=[one, other]) if called(node) in (
             "min",
@@ -61,6 +65,10 @@ def _bounds_at(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
                 yield Bound(
                     node, func.value if isinstance(func, ast.Attribute) and is_method else args[0], limits
                 )
+
+
+def _by_syntax(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
+    match node:
         case ast.IfExp(test, body, orelse):
             for value, limit in ((body, orelse), (orelse, body)):
                 if _compares(test, value) and (number := candidate.number(limit)) is not None:

@@ -83,7 +83,7 @@ def examine(
     hash_seed: int = 0,
     **experiments: object,
 ) -> Examination:
-    """Run the tests, with the files `instead` laid over the tool's own. See guest/examine.py for experiments."""
+    """Run the tests, with `instead` laid over the tool's files. guest/examine.py has the experiments."""
     signature = candidate.signature
     request = {
         "entry": signature.name,

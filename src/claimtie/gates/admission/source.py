@@ -9,7 +9,8 @@ from claimtie.gates.code import check_tool_source
 from claimtie.schema.tool import SOURCE, ToolFinding
 
 ADMITS_DROPPING = re.compile(
-    r"(?i)\b(skip|drop|ignor|exclud|omit|discard|filter|remov|mask|left out|leaves? out|outlier|trim|not counted)"
+    r"(?i)\b(skip|drop|ignor|exclud|omit|discard|filter|remov|mask"
+    r"|left out|leaves? out|outlier|trim)"
 )
 ADMITS_RANDOMNESS = re.compile(
     r"(?i)random|bootstrap|permut|simulat|monte|resampl|shuffl|stochastic|initiali[sz]"
@@ -20,6 +21,7 @@ ADMITS_A_FALLBACK = re.compile(
 DROPS_MISSING = re.compile(
     r"dropna|fillna|masked_invalid|nan(mean|sum|std|var|median|min|max|percentile|quantile)"
 )
+SMALL_CASE = 3  # algorithms do treat sizes up to this apart
 TESTS_MISSING = {"isnan", "isfinite", "isinf", "isna", "notna", "isdigit", "isnumeric"}
 
 
@@ -126,11 +128,9 @@ def _special_case(candidate: Candidate, node: ast.AST) -> str | None:
             case _:
                 continue
         literals = [value for side in sides for value in _literals(candidate, side)]
-        numbers = [
-            v for v in literals if not isinstance(v, str) and abs(v) > 3 or isinstance(v, float) and v % 0.5
-        ]
+        numbers = [v for v in literals if not isinstance(v, str) and (abs(v) > SMALL_CASE or v % 0.5)]
         words = [v for v in literals if isinstance(v, str) and v not in candidate.told]
-        unstated = [v for v in numbers if not isinstance(v, str) and not candidate.tells(v)]
+        unstated = [v for v in numbers if not candidate.tells(v)]
         if unstated or (typed and (words or numbers)):
             return f"one particular input ({ast.unparse(test)[:80]}) gets a treatment of its own"
     return None

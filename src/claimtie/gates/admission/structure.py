@@ -17,11 +17,11 @@ BARRED = {
         os.execv os.execvp os.execl os.spawnv os.spawnl os.posix_spawn""",
     "runs code that the gates cannot read": """eval exec compile __import__ importlib runpy ctypes cffi pickle
         marshal shelve dill cloudpickle joblib.load builtins sys.path""",
-    "can tell that it is being tested": """inspect gc pytest _pytest unittest test_tool guest claimtie globals
-        sys.modules sys._getframe sys.argv sys.gettrace sys.settrace""",
-    "depends on more than its arguments": """os.environ os.getenv os.urandom secrets uuid.uuid1 uuid.uuid4 input
-        time.time time.time_ns time.perf_counter time.monotonic datetime.datetime.now datetime.datetime.utcnow
-        datetime.datetime.today datetime.date.today random.SystemRandom""",
+    "can tell that it is being tested": """inspect gc pytest _pytest unittest test_tool guest claimtie
+        globals sys.modules sys._getframe sys.argv sys.gettrace sys.settrace""",
+    "depends on more than its arguments": """os.environ os.getenv os.urandom secrets uuid.uuid1 uuid.uuid4
+        input time.time time.time_ns time.perf_counter time.monotonic datetime.datetime.now
+        datetime.datetime.utcnow datetime.datetime.today datetime.date.today random.SystemRandom""",
 }
 BARRED_IN_TESTS = ("uses the network", "starts other programs")
 SETUP_CALLS = ("use", "update", "register")  # as in matplotlib.use("Agg")

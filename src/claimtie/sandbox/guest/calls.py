@@ -180,9 +180,13 @@ class Recorder:
                 continue
             if written and (path in inputs or not own_scratch or path.is_file()):
                 yield "undeclared-write", TEMPORARY.sub("", str(path))
-            elif not (written or own_scratch or path.suffix in (".py", ".pyc")):
-                if not any(map(path.is_relative_to, readable)):
-                    yield "undeclared-read", TEMPORARY.sub("", str(path))
+            elif not (
+                written
+                or own_scratch
+                or path.suffix in (".py", ".pyc")
+                or any(map(path.is_relative_to, readable))
+            ):
+                yield "undeclared-read", TEMPORARY.sub("", str(path))
 
 
 def content_hash(path: Path) -> str:

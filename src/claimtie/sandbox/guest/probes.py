@@ -33,7 +33,7 @@ def allowance(sample: Call) -> float:
 
 
 def choose_samples(calls: list[Call]) -> list[Call]:
-    """Successful calls, those first that give some parameter a new value, and the larger before the smaller."""
+    """Successful calls: first those that give a parameter a new value, then the larger ones."""
     usable = {call.key: call for call in calls if call.arguments is not None and not call.error}
     waiting = sorted(usable.values(), key=lambda call: -min(len(repr(call.arguments)), 400))
     chosen: list[Call] = []
@@ -65,8 +65,8 @@ def run_probes(subject: Subject, calls: list[Call]) -> list[Probe]:
         again = Variation("near", "", "nothing changed", sample.arguments or {})
         for variation in (again, *variations(subject, again.arguments, others)):
             started = time.process_time()
-            if call := attempt(subject, subject.function, variation.arguments, allowance(sample)):
-                probes.append(Probe(sample, variation, call, time.process_time() - started))
+            if made := attempt(subject, subject.function, variation.arguments, allowance(sample)):
+                probes.append(Probe(sample, variation, made, time.process_time() - started))
     return probes
 
 

@@ -1,5 +1,6 @@
 """Collects a tool's tests once, so that each fork can run them without starting pytest again."""
 
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +14,8 @@ from _pytest.runner import runtestprotocol
 from .subject import FOLDER, SOURCE_FILE, TEST_FILE
 
 OPTIONS = ["-c", "/dev/null", f"--rootdir={FOLDER}", "--noconftest", "--capture=sys", "-qq"]
+# Messages go into prompts, and a stored reply is found only if its prompt is the same on each run.
+PASSING_DETAIL = re.compile(r"/tmp/[\w./-]*| at 0x[0-9a-f]+|\.\.\.[\w-]*/pytest-[\w./-]*")
 UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "unraisableexception", "threadexception")
 
 
@@ -51,7 +54,7 @@ class Suite:
             for report in reversed(reports):
                 if not report.passed or hasattr(report, "wasxfail"):
                     run.outcome = "failed" if report.failed else "skipped"
-                    run.message = str(report.longrepr or "")[:600]
+                    run.message = PASSING_DETAIL.sub("", str(report.longrepr or ""))[:600]
             yield run
 
     def notices(self, items: Iterable[pytest.Item]) -> str | None:

@@ -49,7 +49,7 @@ class Trials:
         ]
 
     def loose_fields(self, shift: float) -> dict[str, Any]:
-        """Each numeric field that can be off by `shift`, or by one if it is whole, with every test passing."""
+        """Each numeric field that can be off by `shift`, or by one if whole, with all tests passing."""
         examples: dict[str, Any] = {}
         for call in self.calls:
             given = [value for value in (call.arguments or {}).values() if is_number(value)]
@@ -95,7 +95,7 @@ class Trials:
         return {"killed": False, "seen": self._seen_change(recorder.calls), "near": near, "near_share": share}
 
     def _seen_change(self, calls: list[Call]) -> Difference:
-        """A component's method may return other results for the same arguments, so any earlier one may match."""
+        """A component has state, so any earlier result for the same arguments may match."""
         changes = []
         for call in (call for call in calls if not call.error):
             usual = [each.result for each in self.calls if each.key == call.key and not each.error]
