@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from claimtie.reports.text import counted
+from claimtie.reports.text import counted, one_line
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding, Location
 from claimtie.schema.report import Coverage, Report
@@ -11,6 +11,7 @@ from claimtie.schema.review import Review
 WORST_FINDINGS = 3
 HEADLINE_CLAIMS = 6  # with three findings, what a 50-line terminal holds
 CHAIN_LINKS = 4
+PAPER_ROLE = "the paper says"
 IMPACT_WORDS = {
     "unsupported": "unsupported",
     "needs_qualifier": "needs a qualifier",
@@ -23,12 +24,21 @@ def worst_findings(report: Report) -> list[Finding]:
 
 
 def chain(finding: Finding) -> list[Location]:
-    """A few places that tell the story: the first ones of each role."""
+    """A few places that tell the story: the first ones of each role, from the paper back to the code."""
     by_role: dict[str, list[Location]] = {}
     for place in finding.locations:
         by_role.setdefault(place.role, []).append(place)
     each = max(1, CHAIN_LINKS // max(1, len(by_role)))
-    return [place for places in by_role.values() for place in places[:each]]
+    groups = list(by_role.values())
+    if groups and groups[-1][0].role == PAPER_ROLE:
+        groups.reverse()
+    return [place for places in groups for place in places[:each]]
+
+
+def words_around(claim: Claim, width: int) -> str:
+    """The stretch of a claim's context that holds its number."""
+    start = min(claim.context.find(claim.text) - width // 2, len(claim.context) - width)
+    return one_line(f"…{claim.context[start + 1 :]}" if start > 0 else claim.context, width)
 
 
 def tags(finding: Finding) -> list[str]:

@@ -66,7 +66,7 @@ def _headlines(report: Report) -> list[RenderableType]:
             Text.assemble(
                 (one_line(claim.text), "bold"),
                 (f"  {claim.id} {one_line(str(claim.location))}  ", "cyan"),
-                one_line(claim.context, 50),
+                first_screen.words_around(claim, 54),
             ),
         )
     return [_heading("Headline claims", first_screen.impact_tally(claims)), _indented(rows)]
