@@ -58,6 +58,7 @@ def test_progress_becomes_a_series_and_a_cut_last_line_is_passed_over(stored):
         CLEAN.replace(",", ", ").replace("\n", "\r\n"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace("gpt", "\x1b[1mgpt\x1b[0m"),
         CLEAN.encode("cp1252"),
         "Results of run 3,,\n\n" + CLEAN.replace("\ng", "\n,,\n\ng"),
         "sep=;\n" + CLEAN.replace(",", ";"),
@@ -289,3 +290,12 @@ def test_a_crowded_project_keeps_summaries_and_says_so(read_project, monkeypatch
     assert [(unread.file, "summaries" in unread.reason) for unread in project.unread] == [
         ("results/b.json", True)
     ]
+
+
+@pytest.mark.parametrize("padding", ["x" * 2**20, "x" + "é" * 2**19], ids=["ascii", "cut in a character"])
+def test_the_start_of_a_long_file_does_not_garble_its_end(values, padding):
+    assert values("t.log", padding + "\nR²: 0.5 ± 0.1\n") == {"R²": 0.5, "R².std": 0.1}
+
+
+def test_points_group_thousands_where_commas_are_decimal(values):
+    assert values("r.csv", "m;acc;cases\na;0,85;1.200\n") == {"m=a.acc": 0.85, "m=a.cases": 1200}

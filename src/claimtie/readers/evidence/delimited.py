@@ -9,11 +9,13 @@ from itertools import chain, islice
 
 from claimtie.readers.evidence.grid import HEAD_ROWS, read_grid
 from claimtie.readers.evidence.rows import MAX_NAME_CHARACTERS, Row
+from claimtie.readers.evidence.values import TERMINAL_CODES
 from claimtie.readers.folder import MAX_LINE_CHARACTERS, Folder
 from claimtie.schema.evidence import Evidence
 
 WORDY_LINE = 300  # characters on average
 _COMMA_NUMBER = re.compile(r"(?<![\w.,])\d+(?:[. \u00a0\u202f]\d{3})*,\d+(?![.,]?\d)")
+_COMMA_OR_GROUPED_NUMBER = re.compile(rf"{_COMMA_NUMBER.pattern}|(?<![\w.,])[1-9]\d?\d?(?:\.\d{{3}})+$")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _POINT_NUMBER = re.compile(r"\s*[-+]?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))\s*%?")
 _TO_POINT = str.maketrans({",": ".", ".": None, " ": None, "\u00a0": None, "\u202f": None})
@@ -42,17 +44,17 @@ def _has_decimal_commas(sample: list[list[str]], delimiter: str) -> bool:
     return delimiter == ";" and not any(map(_POINT_NUMBER.fullmatch, cells))
 
 
-def _with_points(rows: Iterator[Row]) -> Iterator[Row]:
+def _with_points(rows: Iterator[Row], numbers: re.Pattern[str]) -> Iterator[Row]:
     def point(match: re.Match[str]) -> str:
         return match[0].translate(_TO_POINT)
 
     for line, cells in rows:
-        yield line, [_COMMA_NUMBER.sub(point, str(cell)) for cell in cells]
+        yield line, [numbers.sub(point, str(cell)) for cell in cells]
 
 
 def read_delimited(folder: Folder, file: str) -> Iterator[Evidence]:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    blocks = folder.blocks(file)
+    blocks = (TERMINAL_CODES.sub("", block) for block in folder.blocks(file))
     first = next(blocks, "")
     delimiter = _delimiter(first)
     reader = csv.reader(
@@ -63,6 +65,9 @@ def read_delimited(folder: Folder, file: str) -> Iterator[Evidence]:
     rows: Iterator[Row] = ((reader.line_num, cells) for cells in reader)
     if len(first) > WORDY_LINE * first.count("\n") or '"' in first:  # texts are not held in memory
         rows = ((line, [str(cell)[: MAX_NAME_CHARACTERS + 1] for cell in cells]) for line, cells in rows)
-    if _has_decimal_commas(_sample(first, delimiter), delimiter):
-        rows = _with_points(rows)
+    sample = _sample(first, delimiter)
+    if _has_decimal_commas(sample, delimiter):
+        cells = [cell for row in sample for cell in row]
+        grouped = any(map(_COMMA_NUMBER.search, cells)) and not any(map(_POINT_NUMBER.fullmatch, cells))
+        rows = _with_points(rows, _COMMA_OR_GROUPED_NUMBER if grouped else _COMMA_NUMBER)
     return read_grid(file, (), rows)

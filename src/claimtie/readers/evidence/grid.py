@@ -18,7 +18,7 @@ def _filled(cells: Sequence[object]) -> int:
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None else f"{cell:g}" if isinstance(cell, float) else str(cell).strip()
+    return "" if cell is None else f"{cell:.12g}" if isinstance(cell, float) else str(cell).strip()
 
 
 def _values(cells: Sequence[object]) -> list[bool]:

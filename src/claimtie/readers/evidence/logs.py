@@ -9,7 +9,7 @@ from claimtie.readers.evidence.grid import read_grid
 from claimtie.readers.evidence.log_lines import MAX_LABEL_CHARACTERS, MAX_PARSED_CHARACTERS, Shape, shape_of
 from claimtie.readers.evidence.rows import Row
 from claimtie.readers.evidence.summaries import MAX_SERIES, Series
-from claimtie.readers.evidence.values import Path, parse_value, step_of
+from claimtie.readers.evidence.values import TERMINAL_CODES, Path, parse_value, step_of
 from claimtie.readers.folder import Folder
 from claimtie.schema.errors import UnreadableError
 from claimtie.schema.evidence import Evidence
@@ -18,7 +18,6 @@ MAX_NAMED_LABELS = (
     20_000  # past this, lines are named by sample: values are then pooled under their own label
 )
 MAX_HELD_VALUES = 2_000_000  # in all series of one log, which is some 150 MB
-_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _RULE = re.compile(r"[\s|+:=_─-╿-]*")
 _Line = tuple[int, str, Shape]
@@ -35,7 +34,7 @@ def read_text(file: str, blocks: Iterable[str]) -> Iterator[Evidence]:
 def _lines(blocks: Iterable[str]) -> Iterator[_Line]:
     number = 0
     for block in blocks:
-        block = _ESCAPES.sub("", block).removesuffix("\n").replace("−", "-")
+        block = TERMINAL_CODES.sub("", block).removesuffix("\n").replace("−", "-")
         masked = block.encode(errors="replace").translate(_ZEROS).decode()
         for line, mask in zip(block.split("\n"), masked.split("\n"), strict=True):
             number += 1

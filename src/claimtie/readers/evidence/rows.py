@@ -35,7 +35,8 @@ class Columns(NamedTuple):
     counter: int | None
 
     def name(self, column: int, cell: object) -> str:
-        text = f"{cell:g}" if isinstance(cell, float) else str(cell).strip()
+        text = str(cell).strip()
+        text = text.removesuffix(".0") if text[:-2].isdigit() else text
         return "=".join(filter(None, [".".join(self.names[column]), text]))
 
 

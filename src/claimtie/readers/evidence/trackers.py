@@ -6,6 +6,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -66,7 +67,8 @@ def _scalars(stream: IO[bytes]) -> Iterator[_Point]:
 
 def read_wandb(folder: Folder, file: str) -> Iterator[Evidence]:
     with folder.locate(file, MAX_STREAMED_BYTES).open("rb") as stream:
-        yield from _series(file, _wandb_points(stream))
+        for value in _series(file, _wandb_points(stream)):
+            yield replace(value, series=()) if value.path[0] == "summary" else value  # an update replaces it
 
 
 def _wandb_records(stream: IO[bytes]) -> Iterator[bytes]:

@@ -10,8 +10,9 @@ Path = tuple[str, ...]
 
 _PLAIN = re.compile(r"[-+]?(?:\d+\.?(\d*)|\.(\d+))(?:[eE]([-+]?\d{1,3}))?", re.ASCII)
 _START = re.compile(r"[-+−(~≈$€£]{0,2}\s?\.?\d")
-_DECORATION = re.compile(r"[\s±+/()*†~≈$€£^_-]*")
+_DECORATION = re.compile(r"(?:[\s±()*†~≈$€£^_]|\+/?-)*")
 _UNIT_WORDS = re.compile("|".join(map(re.escape, sorted(UNITS, key=len, reverse=True))))
+TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 MAX_VALUE_CHARACTERS = 60
 
 

@@ -54,7 +54,8 @@ def _without_running_heads(lines: list[Line]) -> list[Line]:
 
 
 def _is_row(line: Line) -> bool:
-    return len(line.runs) > 1 and any(_VALUE.fullmatch(run.text) for run in line.runs[1:])
+    """The "(4)" beside an equation is no value."""
+    return any(_VALUE.fullmatch(run.text) and not re.fullmatch(r"\(\d+\)", run.text) for run in line.runs[1:])
 
 
 class _Layout:
