@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from claimtie.reports.text import counted, markdown_text, one_line
-from claimtie.schema.reproduce import Assumption, Entry, Method, PaperSpan, Quote, Reproduction, Result
+from claimtie.schema.reproduce import (
+    Assumption,
+    Effect,
+    Entry,
+    Method,
+    PaperSpan,
+    Quote,
+    Reproduction,
+    Result,
+)
 from claimtie.store.atomic import write_atomic
 
 REPORT_NAME = "REPRODUCTION.json"
@@ -126,10 +135,8 @@ def _details(entry: Entry) -> Iterator[str]:
         yield table(list(result.means), [[figure(result, metric) for metric in result.means]])
     if result and result.ranking:
         yield "### Assumptions by their effect"
-        noise = {True: "within seed noise", False: "", None: ""}
         rows = [
-            [e.assumption, _shown(e.value), f"{e.result:.4g}", f"{e.shift:+.3g}"]
-            + ["closes the gap" if e.closes_gap else noise[e.within_noise]]
+            [e.assumption, _shown(e.value), f"{e.result:.4g}", f"{e.shift:+.3g}", _remark(e)]
             for e in result.ranking
         ]
         yield table(["Assumption", "Alternative", result.metric, "Shift", "Note"], rows)
@@ -161,6 +168,10 @@ def _analysis(method: Method) -> Iterator[str]:
     yield table(
         ["Kind", "Statement", "Evidence"], rows + [["left open", text, ""] for text in method.left_open]
     )
+
+
+def _remark(effect: Effect) -> str:
+    return "closes the gap" if effect.closes_gap else "within seed noise" if effect.within_noise else ""
 
 
 def _record(record: Assumption) -> list[str]:

@@ -1,4 +1,7 @@
-"""ingest -> analyze -> map -> implement -> verify -> report, with a repair loop. A configuration starts at implement."""
+"""ingest -> analyze -> map -> implement -> verify -> report.
+
+A failed check goes to repair, and back to implement. A configuration starts at implement.
+"""
 
 import re
 from collections.abc import Callable

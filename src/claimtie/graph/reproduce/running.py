@@ -82,7 +82,7 @@ def verify(entry: Entry, bench: Bench) -> None:
 
 
 def measure(entry: Entry, bench: Bench, options: ReproduceOptions) -> None:
-    """One more run, so that each is checkpointed: first the seeds, then each alternative with the first seed."""
+    """One more run, so that each is checkpointed: the seeds, then each alternative with seed 0."""
     configuration = entry.configuration
     alternatives = list(_alternatives(configuration)) if options.alternatives else []
     done = len(entry.trials)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 from claimtie import prompts, providers
+from claimtie.agents import tool_reviewer
 from claimtie.agents.loop import Outcome
 from claimtie.agents.reproducer import Reproducer
 from claimtie.agents.reproducer.answers import quotes_in
@@ -183,7 +184,7 @@ class Stages:
         spec, reviewer_spec = self.model and self.model.spec, self.options.reviewer
         coder = providers.open_model(spec, self.session, "coder") if spec else None
         reviewer = (
-            providers.open_model(reviewer_spec, self.session, "tool_reviewer", [spec])
+            providers.open_model(reviewer_spec, self.session, tool_reviewer.ROLE, [spec])
             if reviewer_spec
             else None
         )

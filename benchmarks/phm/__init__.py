@@ -1,0 +1,1 @@
+"""Machine-health papers on real data, and planted faults."""
