@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from claimtie.gates.admission.candidate import Candidate, called, identifiers, raises
+from claimtie.gates.admission.wording import check_wording
 from claimtie.gates.code import check_tool_source
 from claimtie.schema.tool import SOURCE, ToolFinding
 
@@ -34,6 +35,7 @@ def check_source(candidate: Candidate) -> Iterator[ToolFinding]:
             message=found.message,
             locations=found.locations,
         )
+    yield from check_wording(candidate)
     rules = (
         _swallowed_error,
         _dropped_data,
