@@ -245,3 +245,15 @@ def test_a_manual_follow_up_is_offered_and_not_waited_for(root):
 def test_a_bad_spec_is_a_bad_call(root, reviewers):
     with pytest.raises(ClaimtieError):
         review(root, *reviewers)
+
+
+def test_a_recorded_panel_replays_those_who_answered(root, tmp_path):
+    review(
+        root,
+        reader(TYPED),
+        "openai/gpt-5.5",
+        reader(answer(), name="gemini-3"),
+        record=tmp_path / "panel.json",
+    )
+    result, _ = review(root, replay=tmp_path / "panel.json")
+    assert [opinion.model for opinion in result.opinions] == ["gpt-5.5", "gemini-3"]

@@ -187,8 +187,8 @@ def test_the_budget_caps_each_reply_and_stops_before_it_is_passed(serve):
         with pytest.raises(ModelError, match="--max-cost"):
             total(server.spec, max_cost=0.005)
         paid = len(server.bodies)
-        assert 1 <= paid * 0.0012 / 0.001 <= 5
-        assert all(1000 <= body["max_completion_tokens"] <= 2500 for body in server.bodies)
+        assert 0 < paid * 0.0012 <= 0.005
+        assert all(1000 <= body["max_tokens"] <= 2500 for body in server.bodies)
         with pytest.raises(ModelError, match="--max-cost"):
             total(server.spec, "Another", max_cost=0)
         assert len(server.bodies) == paid
@@ -200,6 +200,14 @@ def test_a_budget_needs_a_price(monkeypatch):
         with pytest.raises(ModelError, match="input_price"):
             total("openai/home-made", max_cost=1)
         assert total("openai/home-made")[0].usage.cost is None
+
+
+def test_the_usual_key_is_not_sent_to_a_models_own_endpoint(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with serve("chat", [FIVE]) as server:
+        config_file().write_text(config_file().read_text().replace("api_key_env", "# api_key_env"))
+        total(server.spec)
+    assert KEY not in str(server.headers[0])
 
 
 def test_calls_to_one_provider_are_bounded(serve):

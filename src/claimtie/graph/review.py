@@ -1,6 +1,6 @@
 """The review step of an audit: stage the project, hear the reviewers side by side, and combine them."""
 
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from claimtie import providers
@@ -29,9 +29,10 @@ def review_project(root: Path, inventory: Inventory, options: ReviewOptions) -> 
         def judge(seated: Model | Judgement) -> Judgement:
             return seated if isinstance(seated, Judgement) else review(staged, seated, session, options)
 
-        with ThreadPoolExecutor(len(seats)) as pool:
-            others = [pool.submit(judge, seated) for seated in seats[1:]]
-            judgements = [judge(seats[0]), *(other.result() for other in others)]
+        # Unlike an executor's, this pool's threads do not hold up an exit on Ctrl-C.
+        with ThreadPool(len(seats)) as pool:
+            others = pool.map_async(judge, seats[1:], chunksize=1)
+            judgements = [judge(seats[0]), *others.get()]
     current = {judgement.replies for judgement in judgements}
     earlier = [] if options.replay else history(staged.inputs).entries
     combined = combine([judgement.opinion for judgement in judgements], options.executor)

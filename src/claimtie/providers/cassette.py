@@ -13,6 +13,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
+from claimtie.providers.wire import REPLAY_URL
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import Reply, Traits
 from claimtie.store.atomic import write_atomic
@@ -74,7 +75,7 @@ def replay_http(send: Callable[[], Reply], body: Any) -> Reply:
         "body": {"string": json.dumps(body).encode()},
     }
     with _intercepted("none") as tape:
-        tape.append(Request("POST", "https://replay.invalid/", None, {}), response)
+        tape.append(Request("POST", REPLAY_URL, None, {}), response)
         return send()
 
 

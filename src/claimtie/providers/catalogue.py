@@ -55,13 +55,15 @@ def traits_of(spec: str, settings: ModelSettings, own_service: bool) -> Traits:
         entry.get("max_output_tokens") or MAX_OUTPUT, MAX_OUTPUT, context // 4
     )
     new = own_service and not entry
+    # Older Claude models reason too, but refuse the adaptive thinking that an effort goes with.
+    flag = "supports_adaptive_thinking" if spec.startswith("anthropic/") else "supports_reasoning"
     tools = entry.get("supports_function_calling", new) if settings.tools is None else settings.tools
     return Traits(
         tools="native" if tools else "none",
         max_chars=min(max(context - output, context // 4) * CHARS_PER_TOKEN, MAX_PROMPT_CHARS),
         max_output=output,
         api=settings.api or ("responses" if own_service else "chat"),
-        reasons=entry.get("supports_reasoning", new) if settings.reasons is None else settings.reasons,
+        reasons=entry.get(flag, new) if settings.reasons is None else settings.reasons,
     )
 
 

@@ -9,12 +9,13 @@ STOPS: dict[str, Stop] = {"length": "cut_off", "content_filter": "refused"}
 
 
 def chat_arguments(endpoint: Endpoint, request: Request) -> dict[str, Any]:
-    arguments: dict[str, Any] = {
-        "messages": [_message(message) for message in request.messages],
-        "max_completion_tokens": request.max_output or endpoint.traits.max_output,
-    }
+    arguments: dict[str, Any] = {"messages": [_message(message) for message in request.messages]}
+    limit = request.max_output or endpoint.traits.max_output
+    # Reasoning models refuse the limit's older name, and many servers know no other.
     if endpoint.traits.reasons:
-        arguments["reasoning_effort"] = endpoint.effort
+        arguments |= {"reasoning_effort": endpoint.effort, "max_completion_tokens": limit}
+    else:
+        arguments["max_tokens"] = limit
     if request.tools:
         arguments["tools"] = [{"type": "function", "function": tool.model_dump()} for tool in request.tools]
     # Many servers call no tool once a schema is enforced, so with tools the prompt alone carries it.

@@ -1,5 +1,6 @@
 """Runs a coding agent's command line once: the prompt on stdin, and JSON events on stdout."""
 
+import atexit
 import json
 import os
 import re
@@ -73,10 +74,13 @@ def run(endpoint: Endpoint, request: Request, arguments: list[str]) -> Finished:
                     stderr=stderr,
                     start_new_session=True,
                 )
+            # Ctrl-C reaches neither the child's session nor a thread that waits for it.
+            end = atexit.register(lambda: _end(process))
             try:
                 code = _wait(process, program, endpoint.timeout, [out, err])
             finally:
-                _end(process)
+                end()
+                atexit.unregister(end)
             printed, complaints = (file.read_text(encoding="utf-8", errors="replace") for file in (out, err))
     except OSError as error:
         raise ModelError(f"cannot run {path}: {error.strerror}") from error

@@ -6,7 +6,7 @@ from types import ModuleType
 import openai
 
 from claimtie.providers.chat import chat_arguments, chat_reply
-from claimtie.providers.wire import Endpoint, fault
+from claimtie.providers.wire import REPLAY_URL, Endpoint, fault
 from claimtie.schema.model import ModelError, Reply, Request
 
 # Without these, importing litellm fetches files, and loads a .env that an audited folder may hold.
@@ -23,9 +23,11 @@ def complete(endpoint: Endpoint, request: Request) -> Reply:
         missing = litellm.validate_environment(endpoint.spec)["missing_keys"]
         if keys := [name for name in missing if name.endswith("_KEY")]:
             raise ModelError(f"{endpoint.spec} needs a key: set {' or '.join(keys)}")
+    # A replay takes the plain chat route, since some providers' own routes look for credentials first.
+    model = f"hosted_vllm/{endpoint.name}" if endpoint.base_url == REPLAY_URL else endpoint.spec
     try:
         response = litellm.completion(
-            model=endpoint.spec,
+            model=model,
             api_base=endpoint.base_url,
             api_key=endpoint.api_key,
             timeout=endpoint.timeout,

@@ -13,6 +13,7 @@ from claimtie.providers.cassette import Call, record_http, replay_http
 from claimtie.providers.catalogue import price_of
 from claimtie.providers.sessions import Session
 from claimtie.providers.slots import slot
+from claimtie.providers.wire import SERVICES
 from claimtie.schema.model import (
     CHARS_PER_TOKEN,
     Attempt,
@@ -62,8 +63,10 @@ class Managed:
         else:
             reply, body = self._attempt(request) if self.traits.by_hand else self._journalled(request)
             call = Call(role=request.role, spec=self.spec, turn=request.turn, prompt_hash=prompt_hash)
-            call.http_body = body
-            call.reply = None if body else reply.model_copy(update={"stored": False})
+            if body and (self.spec.partition("/")[0] in SERVICES or "choices" in body):
+                call.http_body = body
+            else:
+                call.reply = reply.model_copy(update={"stored": False})
             self.session.record(key, call)
         provisional = reply.source != "live" and reply.source_hash not in self.session.pinned
         return reply.model_copy(update={"provisional": provisional})

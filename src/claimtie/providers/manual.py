@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from claimtie import prompts
 from claimtie.schema.model import CHARS_PER_TOKEN, AwaitingReply, ModelError, Reply, Request, Traits, Usage
@@ -12,6 +12,7 @@ from claimtie.store.atomic import write_atomic
 from claimtie.store.hashes import hash_bytes, short_hash
 
 MAX_REPLY_BYTES = 4 * 2**20  # no model writes a tenth of this in one turn
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]  # what editors save a pasted reply as
 # A chat's copy button may wrap the line in bold marks, a heading or a code fence.
 MODEL_LINE = re.compile(r"\A\s*(?:```\w*\s+)?[#>*_` ]*Reviewer-Model[*_` ]*[:：]([^\n]*)", re.IGNORECASE)
 
@@ -33,7 +34,8 @@ class Manual:
         if not content.strip():
             write_atomic(request_path, text)
             raise AwaitingReply(request_path, reply_path)
-        answer = str(from_bytes(content).best() or "")
+        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
+        answer = content.decode(encoding or "utf-8", "replace")
         named = MODEL_LINE.match(answer)
         if not named or not (model := named[1].strip("*_`<> \r\t")):
             raise ModelError(f"{reply_path} must open with the line `Reviewer-Model: <exact id>`")

@@ -64,9 +64,12 @@ class Session:
             return
         with locked(self.options.record):
             cassette = self._earlier_recording()
-            cassette.roles = cassette.roles | self._recorded.roles
             cassette.traits = cassette.traits | self._recorded.traits
             cassette.calls = cassette.calls | self._recorded.calls
+            heard = {(call.role, call.spec) for call in cassette.calls.values()}
+            for role, specs in self._recorded.roles.items():
+                if answered := [spec for spec in specs if (role, spec) in heard]:
+                    cassette.roles[role] = answered
             cassette.save(self.options.record)
 
     def _earlier_recording(self) -> Cassette:

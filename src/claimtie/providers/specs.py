@@ -12,7 +12,7 @@ from claimtie.providers.managed import Managed
 from claimtie.providers.manual import Manual
 from claimtie.providers.scripted import LIVING, ScriptedModel
 from claimtie.providers.sessions import Session
-from claimtie.providers.wire import Endpoint
+from claimtie.providers.wire import REPLAY_URL, SERVICES, Endpoint
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import (
     CHARS_PER_TOKEN,
@@ -28,7 +28,6 @@ from claimtie.schema.model import (
 from claimtie.store.folders import state_dir
 
 CLIENTS = ("codex", "claude")
-SERVICES = {"openai": "api.openai.com", "anthropic": "api.anthropic.com"}
 
 
 def open_model(spec: str | None, session: Session, role: str, avoid: Collection[str | None] = ()) -> Model:
@@ -111,6 +110,15 @@ def _key_variable(spec: str, settings: ModelSettings) -> str | None:
     )
 
 
+def _key(spec: str, settings: ModelSettings, config: ModelsConfig) -> str | None:
+    """A service's usual key goes to an endpoint of one model's own only if its settings say so."""
+    provider = spec.partition("/")[0]
+    variable = _key_variable(spec, settings)
+    if not variable and provider in SERVICES and not config.settings.get(spec, ModelSettings()).base_url:
+        variable = f"{provider.upper()}_API_KEY"
+    return os.environ.get(variable) if variable else None
+
+
 def _traits(spec: str, settings: ModelSettings) -> Traits:
     provider = spec.partition("/")[0]
     if provider == "manual":
@@ -129,15 +137,14 @@ def _backend(spec: str, traits: Traits, settings: ModelSettings, session: Sessio
         stand_in = LIVING.get(spec) or ScriptedModel([], traits=traits)
         stand_in.spec = spec
         return stand_in
-    usual = f"{provider.upper()}_API_KEY" if provider in SERVICES else ""
     endpoint = Endpoint(
         spec=spec,
         traits=traits,
         name=name,
         effort=session.effort,
         timeout=session.config.timeout,
-        base_url=settings.base_url,
-        api_key="replay" if session.played else os.environ.get(settings.api_key_env or usual) or None,
+        base_url=REPLAY_URL if session.played else settings.base_url,
+        api_key="replay" if session.played else _key(spec, settings, session.config),
         key_variable=_key_variable(spec, settings),
     )
     module = (

@@ -7,6 +7,8 @@ from typing import Any
 
 from claimtie.schema.model import Effort, JsonSchema, ModelError, Traits, TransientError
 
+SERVICES = {"openai": "api.openai.com", "anthropic": "api.anthropic.com"}
+REPLAY_URL = "https://replay.invalid/v1"  # a name that never resolves, so a replay cannot leave the machine
 TRANSIENT_STATUSES = {408, 409, 425, 429}
 MAX_CAUSE_CHARS = 400
 

@@ -8,7 +8,7 @@ from claimtie.agents.reviewer.questions import ROLE, Hearing
 from claimtie.agents.reviewer.staged import Staged
 from claimtie.providers import Session, open_model
 from claimtie.providers.families import family_of_all
-from claimtie.schema.finding import SEVERITIES, Finding
+from claimtie.schema.finding import Finding
 from claimtie.schema.model import AwaitingReply, Model, ModelError, Usage
 from claimtie.schema.review import RUBRIC_WEIGHTS, EarlierVerdict, Opinion, ReviewOptions, Rubric, Status
 from claimtie.store import reviews

@@ -50,7 +50,8 @@ def _status(opinions: list[Opinion], executor: str | None) -> ReviewStatus:
         return "AWAITING_REPLY"
     # ARIS's rule for a reply carried by hand. Its verified findings stand all the same.
     if all(
-        opinion.spec == "manual" and opinion.family in (UNKNOWN, family_of(executor)) for opinion in opinions
+        opinion.spec.startswith("manual") and opinion.family in (UNKNOWN, family_of(executor))
+        for opinion in opinions
     ):
         return "REVIEW_UNAVAILABLE"
     return statuses.pop() if len(statuses) == 1 else "INCOMPLETE"

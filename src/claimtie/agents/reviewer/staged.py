@@ -124,7 +124,8 @@ class Staged:
         else:
             text = mask(self.folder.text(path)).replace("\r\n", "\n")
             return StagedFile(path, kind, text.removesuffix("\n").split("\n" if "\n" in text else "\r"))
-        lines = mask("\n".join(text.replace("\n", " ") for text, _ in placed)).split("\n") if placed else []
+        text = "\n".join(line.replace("\n", " ") for line, _ in placed).encode(errors="replace").decode()
+        lines = mask(text).split("\n") if placed else []
         return StagedFile(path, kind, lines, [place for _, place in placed])
 
     def _paged(self, path: str) -> Iterator[tuple[str, Location]]:
