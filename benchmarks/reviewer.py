@@ -16,6 +16,7 @@ from benchmarks.field.projects import FieldProject, FieldSet
 from benchmarks.figures import save_figures
 from claimtie.agents.executor import collect
 from claimtie.graph.review import review_project
+from claimtie.providers.families import family_of, independent
 from claimtie.schema.finding import Finding
 from claimtie.schema.review import Review, ReviewOptions
 
@@ -72,7 +73,7 @@ def main(*, clones: Path, work: Path | None = None, reviewer: str | None = None)
     figures = {
         "projects": Counter(project.label for project in field.projects),
         **arms,
-        **_of_reviews(list(reviews.values())),
+        **_of_reviews(reviews),
     }
     save_figures("reviewer", figures)
     print(*(f"{name}: {value}" for name, value in figures.items()), sep="\n")
@@ -98,8 +99,8 @@ def _outcome(project: FieldProject, findings: list[Finding], next_steps: set[str
     }
 
 
-def _of_reviews(reviews: list[Review]) -> dict[str, object]:
-    opinions = [review.opinions[0] for review in reviews]
+def _of_reviews(reviews: dict[str, Review]) -> dict[str, object]:
+    opinions = [review.opinions[0] for review in reviews.values()]
     quotes, verified = sum(each.quotes for each in opinions), sum(each.quotes_verified for each in opinions)
     tokens = {
         "input": [each.usage.input_tokens for each in opinions],
@@ -109,9 +110,13 @@ def _of_reviews(reviews: list[Review]) -> dict[str, object]:
         "reviews": {
             "models": sorted({str(each.model) for each in opinions}),
             "backends": sorted({each.spec for each in opinions}),
-            "known_cross_family": sum(review.independent for review in reviews),
+            "known_cross_family": sum(
+                independent([review.opinions[0].family], family_of(EXECUTORS.get(name)))
+                for name, review in reviews.items()
+            ),
+            "code_did_not_fit": sum(each.status == "INCOMPLETE" for each in opinions),
             "with_an_older_prompt": sum(
-                any("older" in notice for notice in review.notices) for review in reviews
+                any("older" in notice for notice in review.notices) for review in reviews.values()
             ),
         },
         "quotes": {"given": quotes, "verified": verified, "verified_rate": round(verified / quotes, 4)},

@@ -257,3 +257,11 @@ def test_a_recorded_panel_replays_those_who_answered(root, tmp_path):
     )
     result, _ = review(root, replay=tmp_path / "panel.json")
     assert [opinion.model for opinion in result.opinions] == ["gpt-5.5", "gemini-3"]
+
+
+def test_a_bundle_that_the_code_does_not_fit_in_cannot_acquit(write_project):
+    root = write_project(FILES | {"model.py": "".join(f"weight_{n} = {n}\n" for n in range(3000))})
+    small = Traits(tools="none", by_hand=True, max_chars=20_000)
+    result, _ = review(root, ScriptedModel([answer()], traits=small))
+    assert (result.status, result.independent) == ("INCOMPLETE", False)
+    assert [unread.file for unread in result.unread] == ["model.py"]

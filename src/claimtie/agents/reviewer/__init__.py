@@ -93,6 +93,11 @@ def _too_little_seen(hearing: Hearing) -> str:
     paper = staged.of_kind("paper")
     if staged.manuscript and staged.manuscript not in staged.files:
         return "the manuscript could not be read"
+    if hearing.model.traits.tools == "none":
+        cut = [file for file in [*paper, *staged.of_kind("code")] if hearing.reading.share(file) < 1]
+        if cut:
+            remedy = "raise context_tokens, or use a reviewer with tools"
+            return f"{len(cut)} of the manuscript's and code's files did not fit ({remedy})"
     shares = [(hearing.reading.share(file), len(file.lines)) for file in paper]
     if sum(share * lines for share, lines in shares) < MIN_PAPER_SEEN * sum(lines for _, lines in shares):
         return "it saw less than half of the manuscript"
