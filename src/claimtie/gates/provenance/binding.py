@@ -44,6 +44,8 @@ class Binding:
     repeats: "Binding | None" = None
     """The table cell that a number of the prose prints again."""
     computed: "Sum | None" = None
+    outnamed: bool = False
+    """It agrees with a value that belongs to something else."""
     agreeing: list[Value] = field(default_factory=list)
     """Every value found that prints as this number, the best named first."""
 

@@ -10,7 +10,7 @@ from claimtie.gates.provenance.chance import agrees_with, chance_in
 from claimtie.gates.provenance.grid import SLOTS, Grid, Spot
 from claimtie.gates.provenance.index import ValueIndex, merit, ranked
 from claimtie.gates.provenance.values import Kind, Value
-from claimtie.gates.provenance.words import spellings, word_set
+from claimtie.gates.provenance.words import QUALIFIERS, spellings
 
 BY_STRUCTURE = "its row and column line up with the stored results"
 BY_WORDS = "its row and column name the stored value"
@@ -18,7 +18,6 @@ TIE = 0.25  # less than a word of the caption
 MOST_CHANCE = 0.1
 MOST_APART = 10  # a value ten times larger or smaller is more likely another quantity than a wrong one
 _RUN = re.compile(r"(?i)\brun[_ -]?(\d+)")
-_QUALIFIERS = word_set("mean last test eval val overall total sec ms rate score metric")
 
 
 def bind_cells(grid: Grid, index: ValueIndex) -> None:
@@ -87,13 +86,13 @@ class _Judge:
             named = self.alignment.names(spot, own) == 2 or spot in self.alignment.held
             other_run = wording.weight(wording.mask(pointed.address) & ~wording.mask(own.address)) > TIE
             other_run &= bool(_RUN.search("/".join(own.address))) and _RUN.findall("/".join(own.address).lower()) != _RUN.findall("/".join(pointed.address).lower())
-            if own.kind != Kind.ELEMENT and named and (labels > 0 or (labels == 0 and free and not other_run and merit(own, wording) > merit(pointed, wording) - TIE / 2)):
+            if own.kind != Kind.ELEMENT and named and (labels > 0 or (labels == 0 and free and not other_run and merit(own, wording) > merit(pointed, wording) - TIE * (2 if cell.reading.digits > 3 else 0.5))):
                 cell.match(own, "words", BY_WORDS)
                 return True
         scale = self._scale(spot, pointed)
         rivals = {round(value.amount, 9) for value, votes_for in votes if votes_for == count}
         sure = (count > 1 or self.alignment.names(spot, pointed) == 2) and len(rivals) == 1
-        sure = sure and (spot[0] in self.witnessed or self.alignment.names(spot, pointed) == 2)
+        sure = sure and not self._is_lone_series(spot, pointed) and (spot[0] in self.witnessed or self.alignment.names(spot, pointed) == 2)
         if not _comparable(cell, pointed, scale) or not self.in_column[spot[1]]:
             cell.leave("the cells around it line up with the stored results, but it is another quantity")
             return not cell.agreeing or sure
@@ -102,6 +101,11 @@ class _Judge:
         if spot in self.alignment.held and self.chosen[spot].address[-1] == pointed.address[-1]:
             cell.fault = "spliced"
         return True
+
+    def _is_lone_series(self, spot: Spot, value: Value) -> bool:
+        """Its neighbours are single values, so they do not tell whether its last value or its mean is meant."""
+        others = (self.chosen.get((row, spot[1])) for row in nearest(self.grid.columns[spot[1]], spot[0]))
+        return len(value.evidence.series) > 1 and not any(len(other.evidence.series) > 1 for other in others if other)
 
     def _in_line(self, spot: Spot, value: Value) -> bool:
         """It is the measure of its column, or of its row where the columns are runs, or its name has both."""
@@ -114,7 +118,7 @@ class _Judge:
             )
         ]
         leaf = value.address[-1]
-        return leaf in leaves[0] or (len(leaves[0]) > 1 and leaf in leaves[1]) or leaf[:1] == "[" or bool(self.wordings[spot].mask([leaf]))
+        return leaf in leaves[0] or (len(leaves[0]) > 1 and leaf in leaves[1]) or leaf[:1] == "[" or (len(leaves[0]) != 1 or self.in_column[column] < 2) and bool(self.wordings[spot].mask([leaf]))
 
     def _scale(self, spot: Spot, value: Value) -> float:
         """That of the same measure in the column's other cells, which shows whether percentages are printed."""
@@ -166,8 +170,9 @@ class _Judge:
         cell, wording = self.cells[spot], self.wordings[spot]
         leaf = " ".join(value.address[-2:] if value.address[-1] in {"mean", "max", "min"} else value.address[-1:])
         words = spellings(self.index.lexicon.title(leaf))
-        said = all(token in _QUALIFIERS or not ways.isdisjoint(wording.words) for token, ways in words)
+        said = all(token in QUALIFIERS or not ways.isdisjoint(wording.words) for token, ways in words)
         changes = cell.number.text[0] == "+" or cues.DELTAS.search(self.grid.table.caption[:80])
+        said &= bool(wording.mask(value.address[-2:] if value.members or value.evidence.summary else value.address[-1:]) & wording.bits(cell.label))
         return said and not changes and spot[1] % SLOTS == 0 and len(leaf) < 60
 
     def _chance(self, spot: Spot, own: Value) -> float:

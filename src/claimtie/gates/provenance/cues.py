@@ -11,7 +11,7 @@ SETTING_NAMES = (
     r"learning.rates?|lr|batch(?:.sizes?)?|dropout|momentum|(?:weight.)?decay|temperatures?|thresholds?|seeds?|"
     r"warm.?up|dimension(?:s|ality)?|hidden|coefficients?|weights?|tolerance|budgets?|cut.?off|top.[pk]|"
     r"smoothing|clip(?:ping|ped)?|step.size|noise(?:.levels?)?|radius|stride|patience|timeout|epsilon|"
-    r"alpha|beta|gamma|lambda|sigma|significance(?:.level)?|学习率|批大小|阈值|种子"
+    r"discount(?:.factor)?|damping|alpha|beta|gamma|lambda|sigma|significance(?:.level)?|学习率|批大小|阈值|种子"
 )
 METRIC = cue(
     r"\b(?:acc(?:urac(?:y|ies))?|loss(?:es)?|f1|f-?score|precision|recall|au[rp]*c|auroc|m?iou|map|bleu|rouge|"
@@ -44,3 +44,5 @@ CITATION = cue(
 )
 OURS = cue(r"\b(?:we|our|ours)\b|本文|我们")
 DELTAS = cue(r"\b(?:deltas?|differences?|changes?|gains?|drops?|gaps?|relative to|improvements?)\b|[Δ∆]")
+HEDGE = cue(r"[~≈]|\b(?:about|around|roughly|approximately|near(?:ly)?|almost|up to|over|under)\b|约")
+ACROSS = cue(r"\b(?:across|on average|averag\w+|overall|pooled|subset|without|when|only)\b")

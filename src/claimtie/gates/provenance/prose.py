@@ -12,14 +12,16 @@ from claimtie.gates.provenance.rivals import weigh_rivals
 from claimtie.gates.provenance.values import Value
 from claimtie.gates.provenance.wording import Wording
 
-NEAR, SENTENCE, BEFORE, HEADING = 1.0, 0.6, 0.3, 0.2
-NEAR_WORDS = 7
+BESIDE, NEAR, CLAUSE, SENTENCE, BEFORE, HEADING = 1.2, 0.9, 0.7, 0.5, 0.3, 0.2
+BESIDE_WORDS, NEAR_WORDS = 3, 7
 LONGEST_SENTENCE = 400  # characters read either side of a number
 WORDED = 0.5  # a fit below this is no word of the sentence at all
 IN_A_TABLE = 1.0  # prose repeats the paper's tables far more often than it quotes the files
 LEAST_ODDS = 1.5
 MOST_CHANCE = 0.08
-_LEFT_BREAK = re.compile(r";|\b(?:while|whereas|but|versus|vs)\b")
+_STANDING = {"MATCH": 1.0, "MISMATCH": 0.6, "UNTRACEABLE": 0.0}
+_OWN_BREAK = re.compile(r"\d\.\d+|[,)] ")
+_LEFT_BREAK = re.compile(r";|\b(?:while|whereas|but)\b")
 _RIGHT_BREAK = re.compile(r"[;,] |\b(?:while|whereas|but|versus|vs|compared|and|than)\b")
 
 
@@ -28,6 +30,7 @@ class Prose:
         self.index = index
         self.tables = Printed(cells, index.lexicon)
         self.wordings: dict[Binding, Wording] = {}
+        self._earlier: list[Binding] = []
 
     def bind(self, sentence: list[Binding], before: str) -> None:
         """`before` is the text that leads up to the sentence."""
@@ -36,35 +39,45 @@ class Prose:
             self.wordings[binding] = self._wording(binding, before)
             self._bind_directly(binding, self.wordings[binding])
         for binding in centres:
-            bind_computed(binding, self.wordings[binding], centres, self.tables, self.index)
+            bind_computed(binding, self.wordings[binding], centres, self._earlier, self.tables, self.index)
         for binding in centres:
             weigh_rivals(binding, self.wordings[binding], centres, self.tables, self.index)
+        self._earlier = [binding for binding in centres if binding.firm and binding.basis != "arithmetic"]
 
     def bind_repeats(self) -> None:
         """An abstract repeats a gain that only the results section works out."""
         computed: dict[tuple[float, float, str], Binding] = {}
         for binding in self.wordings:
-            if binding.basis == "arithmetic" and binding.reading.digits > 1:
+            if binding.basis in {"arithmetic", "table", "words"} and binding.reading.digits > 1 and binding.firm and not binding.weak:
                 computed.setdefault((abs(binding.number.value), binding.number.step, binding.number.unit), binding)
         for binding in self.wordings:
             first = computed.get((abs(binding.number.value), binding.number.step, binding.number.unit))
-            if first and first.value and (binding.status == "UNTRACEABLE" or binding.weak) and not binding.follows and first is not binding:
+            if first and first.value and (binding.status == "UNTRACEABLE" or binding.weak) and not (binding.follows or binding.outnamed) and first is not binding:
                 binding.reading, binding.computed = first.reading, first.computed
                 reason = f"it repeats the {first.number.text} at line {first.number.line}"
                 if first.status == "MATCH":
-                    binding.match(first.value, "arithmetic", reason, first.scale)
+                    binding.match(first.value, first.basis, reason, first.scale)
+                    binding.agreeing = first.agreeing
                 else:
-                    binding.contradict(first.value, "arithmetic", f"{reason}, which is contradicted", first.scale, weak=first.weak)
+                    binding.contradict(first.value, first.basis, f"{reason}, which is contradicted", first.scale, weak=first.weak)
                     binding.follows = first
 
     def _wording(self, binding: Binding, before: str) -> Wording:
         text, number = binding.passage.text, binding.number
         left = text[max(0, number.start - LONGEST_SENTENCE) : number.start]
         right = text[number.end : number.end + LONGEST_SENTENCE]
-        near = [*_LEFT_BREAK.split(left)[-1].split()[-NEAR_WORDS:], *_RIGHT_BREAK.split(right)[0].split()[:NEAR_WORDS]]
-        heading = " ".join(binding.passage.section[-1:])
-        phrases = [(" ".join(near), NEAR), (text if len(text) < LONGEST_SENTENCE * 2 else left + right, SENTENCE)]
-        return Wording(self.index.lexicon, [*phrases, (before[-LONGEST_SENTENCE:], BEFORE), (heading, HEADING)])
+        clause = _LEFT_BREAK.split(left)[-1], _RIGHT_BREAK.split(right)[0]
+        phrases = [
+            (" ".join(_OWN_BREAK.split(clause[0])[-1].split()[-BESIDE_WORDS:]), BESIDE),
+            (" ".join(_OWN_BREAK.split(clause[1])[0].split()[:BESIDE_WORDS]), BESIDE),
+            (" ".join(clause[0].split()[-NEAR_WORDS:]), NEAR),
+            (" ".join(clause[1].split()[:NEAR_WORDS]), NEAR),
+            (clause[0], CLAUSE),
+            (text if len(text) < LONGEST_SENTENCE * 2 else left + right, SENTENCE),
+            (before[-LONGEST_SENTENCE:], BEFORE),
+            (" ".join(binding.passage.section[-1:]), HEADING),
+        ]
+        return Wording(self.index.lexicon, phrases)
 
     def _bind_directly(self, binding: Binding, wording: Wording) -> None:
         reading = binding.reading
@@ -72,8 +85,10 @@ class Prose:
         repeated = ranked(agreeing(reading, self.tables.index), wording)
         binding.agreeing = [value for _, value in stored[:16]]
         # Of two cells that are named alike, the one that holds.
-        repeated.sort(key=lambda pair: -pair[0] - 0.5 * (self.tables.cells[pair[1]].status == "MATCH"))
+        repeated.sort(key=lambda pair: -pair[0] - _STANDING[self.tables.cells[pair[1]].status])
         options = [(score + IN_A_TABLE, value) for score, value in repeated[:1]] + stored[:1]
+        if repeated and stored and reading.digits < 3 and self.tables.cells[repeated[0][1]].status != "MATCH" and stored[0][0] >= repeated[0][0]:
+            options = stored[:1]
         if not options:
             return
         score, value = max(options, key=lambda option: option[0])
@@ -100,7 +115,7 @@ def _is_believable(binding: Binding, score: float, likelihood: float, worded: bo
         return worded and score >= (1.5 if digits < 3 else WORDED) and likelihood >= LEAST_ODDS * 2
     if not worded:
         return (binding.chance or 0) <= MOST_CHANCE * (2 if in_table else 1) and digits > 1 and likelihood >= LEAST_ODDS
-    return likelihood >= LEAST_ODDS or (digits > 3 and in_table and likelihood >= LEAST_ODDS / 10)
+    return likelihood >= LEAST_ODDS or (digits > 2 and in_table and likelihood >= LEAST_ODDS / (10 if digits > 3 else 2))
 
 
 def _inherit(binding: Binding, cell: Binding, printed: Value) -> None:

@@ -19,34 +19,76 @@ MOST_IN_SENTENCE = 6
 MOST_CELLS = 12
 MOST_STORED = 5
 MOST_PARTNERS = 30
+_REFERENCE = cues.cue(r"base|vanilla|standard|default|\bno\b|full")
+_PROPOSED = cues.cue(r"\bours\b|proposed")
+_LEVEL = cues.cue(r"(?:\bfrom|(?<!up )(?<!% )\bto|→|\bvs\.?|\bversus) ?(?:about |approximately |~)?$")
+_CHANGE_BEFORE = cues.cue(
+    rf"\bby (?:\w+ ){{0,3}}[~≈]?(?:[\d.]+%? ?(?:[–-]|to|and|,) ?)*$|(?:{cues.CHANGE.pattern})\w*(?: \w+){{0,4}}(?: of| is| was|:| ?=| \(|) ?(?:\w+ ){{0,2}}[~≈]?$"
+)
+_CHANGE_AFTER = cues.cue(rf"(?:[–-][\d.]+)?%? ?(?:[\w@-]+ ){{0,2}}(?:{cues.CHANGE.pattern})")
 LEAST_WORDS = 0.5
 LEAST_ODDS = 2.0
 
 
-def bind_computed(binding: Binding, wording: Wording, sentence: list[Binding], tables: Printed, index: ValueIndex) -> None:
+def bind_computed(binding: Binding, wording: Wording, sentence: list[Binding], earlier: list[Binding], tables: Printed, index: ValueIndex) -> None:
     if not (binding.firm or (binding.number.unit in {"%", "×", "pp", "points"} and binding.reading.digits > 1)):
         return
-    operations = _operations(binding)
+    operations = operations_for(binding)
     scales = (1.0, 100.0) if 100.0 in binding.reading.scales or binding.number.unit == "points" else (1.0,)
     reading = replace(binding.reading, signed=False, scales=scales)
     settled = binding.status == "MATCH" and not binding.weak
-    others = [other for other in sentence if other is not binding and other.basis != "arithmetic" and other.firm]
-    others.sort(key=lambda other: abs(other.number.start - binding.number.start))
-    operands = [Operand.of(other) for other in others[:MOST_IN_SENTENCE]]
-    found = [
-        each
-        for first, second in combinations(operands, 2)
-        if first.binding and second.binding and _alike(first.binding, second.binding)
-        for each in sums(first, second, operations)
-        if each.agrees(reading)
+    others = [other for other in sentence if other is not binding and other.basis != "arithmetic"]
+    others.sort(key=lambda other: (not other.firm, abs(other.number.start - binding.number.start)))
+    near = others[:MOST_IN_SENTENCE]
+    operands = [Operand.of(other) for other in near if other.firm]
+    found = next((each for each in _sums_among(near, operations) if each.agrees(reading)), None)
+    if found is None and not settled and reading.digits > 2:
+        found = next((each for each in _sums_among([*near, *earlier][:MOST_IN_SENTENCE], operations) if each.agrees(reading)), None)
+    if found and not (settled and found.value() is None):
+        copies = [binding.value, *binding.agreeing] if settled and binding.value else []
+        settle(binding, found, reading)
+        binding.agreeing = copies[:2] + binding.agreeing
+        if binding.follows and not binding.follows.firm:
+            binding.firm = False
+    elif not settled and not binding.follows and not _bind_complement(binding, operands) and operations:
+        _bind_to_named(binding, wording, operations, reading, _pairs(wording, operands, tables, index))
+        if binding.status == "UNTRACEABLE" and not binding.follows:
+            _contradict(binding, operations, reading, operands)
+
+
+def _sums_among(bindings: list[Binding], operations: tuple[str, ...]) -> Iterator[Sum]:
+    for first, second in combinations(bindings, 2):
+        if _alike(first, second) and first.firm == second.firm:
+            yield from sums(Operand.of(first), Operand.of(second), operations)
+
+
+def _contradict(binding: Binding, operations: tuple[str, ...], reading: Reading, operands: list[Operand]) -> None:
+    """A sentence with one "from A to B" says itself what its change must be."""
+    if len(operands) != 2 or any(operand.wrong for operand in operands):
+        return
+    old, new = sorted(operands, key=lambda operand: operand.binding.number.start if operand.binding else 0)
+    if not (old.binding and new.binding and is_span(old.binding, new.binding)):
+        return
+    options = [
+        (abs(abs(value.amount) * scale - abs(reading.value)), scale, each, value)
+        for each in (Sum(operation, new, old) for operation in operations)
+        if (value := each.value())
+        for scale in ((100.0,) if each.operation == "relative change" or (binding.number.unit in {"%", "pp"} and abs(old.printed) <= 1) else (1.0,))
     ]
-    if found and not (settled and (binding.basis == "table" or any(o.wrong for o in (found[0].first, found[0].second)) and binding.reading.digits > 2 and found[0].value() is None)):
-        stored = binding.agreeing[:1] if settled else []
-        settle(binding, found[0], reading)
-        binding.agreeing = stored + binding.agreeing
-    elif not settled and not binding.follows:
-        if not _bind_complement(binding, operands) and operations:
-            _bind_to_named(binding, wording, operations, reading, _pairs(wording, operands, tables, index))
+    if options:
+        miss, scale, found, value = min(options, key=lambda option: option[0])
+        binding.reading, binding.computed = reading, found
+        sure = miss > 1.5 * reading.step and (len(options) == 1 or miss <= 10 * reading.step) and miss < abs(reading.value)
+        binding.contradict(value, "arithmetic", f"it is not the {found.operation} of the numbers beside it", scale, weak=not sure)
+
+
+def is_span(old: Binding, new: Binding) -> bool:
+    """Whether the two read "from A to B"."""
+    text, start, end = old.passage.text, old.number, new.number
+    between = text[start.end : end.start]
+    if old.passage is not new.passage or not 0 < len(between) < 60 or not re.search(r"\bto\b|→|到|至", between):
+        return False
+    return "→" in between or bool(re.search(r"(?i)\bfrom \D{0,25}$|从 ?$", text[max(0, start.start - 30) : start.start]))
 
 
 def _alike(first: Binding, second: Binding) -> bool:
@@ -77,7 +119,8 @@ def _pairs(wording: Wording, operands: list[Operand], tables: Printed, index: Va
             if other is not cell:
                 mask = wording.mask((*tables.values[cell].address, *tables.values[other].address))
                 across = other.column != cell.column and not set(other.column) & set(cell.column)
-                bonus = 0.5 + (cell in printed) - 0.3 * across
+                usual = sum(bool(side.search(f"{cell.label} {other.label}")) for side in (_REFERENCE, _PROPOSED))
+                bonus = 0.5 + (cell in printed) + 0.4 * usual - 0.5 * across
                 yield wording.weight(mask) + bonus, Operand.of(cell), Operand.of(other)
     stored = (value for value in index.having_any(wording.words) if value.kind <= Kind.SUMMARY)
     held = [operand.value for operand in operands if operand.value and not operand.wrong]
@@ -96,21 +139,24 @@ def _bind_to_named(
     if found is None or score < LEAST_WORDS:
         return
     likelihood = odds(reading, ((amount, merit) for merit, each in scored for amount in each.amounts()[:1]), score)
-    if likelihood >= LEAST_ODDS:
+    if likelihood >= LEAST_ODDS and (reading.digits > 2 or not (found.first.wrong or found.second.wrong)):
         settle(binding, found, reading)
-        if binding.status == "MISMATCH" and reading.digits < 3:
-            binding.weak = True
 
 
-def _operations(binding: Binding) -> tuple[str, ...]:
+def operations_for(binding: Binding) -> tuple[str, ...]:
     text, number = binding.passage.text, binding.number
     after = text[number.end : number.end + 30]
     if number.unit == "×" or re.match(r"\W?fold", after):
         return ("ratio",)
     if number.unit in {"pp", "points"} or re.match(r"%? ?(?:percentage|absolute|(?:\S+ )?points?)\b", after):
         return ("difference",)
-    around = text[max(0, number.start - 80) : number.end + 60]
+    before = text[max(0, number.start - 80) : number.start]
+    if _LEVEL.search(before) or re.match(r"\S* ±", after):
+        return ()
+    changed = number.text[0] in "+-−" or bool(_CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after))
     if number.unit != "%":
-        return ("difference",) if cues.CHANGE.search(around) or number.text[0] in "+-−" else ()
-    changes = ("difference", "relative change") if cues.CHANGE.search(around) or number.text[0] in "+-−" else ()
-    return (*changes, "ratio") if re.match(r"%\)? (?:of|as)\b", after) or re.search(r"\d ?(?:/|of) ?\d", around) else changes
+        return ("difference",) if changed else ()
+    listed = bool(cues.CHANGE.search(before + after)) and bool(re.search(r"(?:\(|and |, |[–-])$", before))
+    changes = ("difference", "relative change") if changed or listed else ()
+    share = re.match(r"%\)? (?:of|as)\b", after) or re.search(r"\d ?(?:/|of) ?\d", before + after) or re.match(r"% \w+ rate", after)
+    return (*changes, "ratio") if share else changes

@@ -52,6 +52,7 @@ _BOUND = cue(
     r"(?:[<>≤≥≪≫]=?|\b(?:at (?:least|most)|(?:more|less|fewer|greater|higher|lower|better) than|over|under|"
     r"above|below|within|beyond|exceed\w*|nearly|almost)(?: the| an?)?|超过) ?[-+$~]?$"
 )
+_GOAL = cue(r"\b(?:to|never|not|first) (?:reach|achieve|hit|attain)(?:es|ed)? (?:\d+% (?:and|or) )?$|\bmarks $")
 _ROUGH = cue(r"(?:[~≈∼]|\b(?:about|around|roughly|approximately|near|circa)|约) ?(?:[\d.,]+ ?[–-] ?)?$")
 _SUPPOSED = cue(
     r"\b(?:expect\w*|anticipat\w*|hypothesi[sz]ed|would|should|might|will|aims?|suppose|for (?:example|instance), if|"
@@ -92,7 +93,7 @@ def is_name(number: Number, passage: Passage) -> bool:
         re.fullmatch(r"(?:19|20)\d\d", number.text) or (before[-1:] in "([" and after[:1] in ")].")
     ):
         return True
-    return not before.strip(" #*") and not number.unit and bool(re.match(r"\.? +[A-Z]", after))
+    return not before.strip(" #*") and not number.unit and bool(re.match(r"\.? +[A-Z]|\.?$", after))
 
 
 def _is_setting(number: Number, before: str, after: str) -> bool:
@@ -163,7 +164,7 @@ def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
                     and number.step >= 0.1
                     and not (number.unit or cues.OUTCOME.search(passage.text))
                 )
-                bound = _BOUND.search(before) or re.match(r"[%×]?\+", after) or re.search(r"\{[^}]*$", before)
+                bound = _BOUND.search(before) or (number.step >= 1 and _GOAL.search(before)) or re.match(r"[%×]?\+", after) or re.search(r"\{[^}]*$", before)
                 firm = results and measured and not (bound or rough or trivial)
             round_figure = bool(_ROUGH.search(before)) or before.endswith("–") or after.startswith("–")
             signed = number.value < 0 and not cues.CHANGE.search(passage.text)

@@ -181,7 +181,7 @@ def _settle_total(cell: Binding, parts: list[Binding], kind: str) -> bool:
         reading.scale_for(value.amount) or (as_printed and not any(p.status != "MATCH" for p in parts))
     ):
         cell.match(value, "arithmetic", f"it is the {kind} of the cells beside it", 1.0)
-    elif as_printed and cell.reading.digits > 1:
+    elif as_printed and cell.reading.digits > 2:
         cell.follows = next(part for part in parts if part.status != "MATCH")
         reason = f"it is the {kind} of the cells beside it, and not all of those hold"
         if value:

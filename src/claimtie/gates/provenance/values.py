@@ -2,18 +2,20 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from claimtie.gates.provenance.words import pieces, stem
+from claimtie.gates.provenance.words import pieces, stem, word_set
 from claimtie.schema.claim import Source
 from claimtie.schema.evidence import Evidence
 
 LONGEST_LISTED = 120  # of a longer series or list of records, a paper quotes the ends and the mean
 LONGEST_LABEL = 12  # words; a longer one is a sentence that an agent wrote, and backs no number
+_PROSE_WORDS = word_set("achieved was were is are we our compared which that")
+MOST_POINTS = 300  # more values under a name like x are the points of a data set
 MOST_SEEDS = 30  # a longer list is a curve or a sample, not a seed group
 _SEED = re.compile(
     r"(?i)(?<![a-z])(?:random_)?(?:seed|fold|trial|rep|repeat|replicate)(?:_?id)?[ _=-]?\d+|(?<=_)s\d+\b"
@@ -86,10 +88,11 @@ def deviations(amounts: Sequence[float]) -> tuple[float, float]:
     return math.sqrt(squares / max(1, len(amounts) - 1)), math.sqrt(squares / len(amounts))
 
 
-def all_values(evidence: Iterable[Evidence]) -> list[Value]:
+def all_values(evidence: list[Evidence]) -> list[Value]:
+    points = Counter((item.file, item.path[-1]) for item in evidence if item.path and len(item.path[-1]) == 1)
     plain, ends, others = [], [], []
     for item in evidence:
-        if item.path and len(pieces(item.path[-1])) > LONGEST_LABEL:
+        if item.path and (_is_sentence(item.path[-1]) or points[item.file, item.path[-1]] > MOST_POINTS):
             continue
         address = (*_file_address(item.file), *item.path)
         value = Value(item.value, address, _key(address), item)
@@ -107,6 +110,12 @@ def all_values(evidence: Iterable[Evidence]) -> list[Value]:
     means = [value for value in (*ends, *over_seeds) if value.seeds]
     everything = (*plain, *ends, *over_seeds, *others, *_pooled(plain + means))
     return [value for value in everything if math.isfinite(value.amount)]
+
+
+@lru_cache(maxsize=2**16)
+def _is_sentence(label: str) -> bool:
+    words = pieces(label)
+    return len(words) > LONGEST_LABEL or (" " in label and not _PROSE_WORDS.isdisjoint(words) and len(words) > 3)
 
 
 def _key(address: tuple[str, ...]) -> int:

@@ -78,7 +78,7 @@ class Wording:
         for word in self._lexicon.forms[name] & self._word_set:
             mask |= self.words[word]
         own = spellings(self._lexicon.title(name))
-        extra = sum(self._word_set.isdisjoint(ways) for _, ways in own) if mask else len(own)
+        extra = sum(token != "mean" and (not mask or self._word_set.isdisjoint(ways)) for token, ways in own)
         self._names[name] = reading = mask, min(extra, 8) * (EXTRA_IN_NAMED if mask else EXTRA_ELSEWHERE)
         return reading
 

@@ -50,6 +50,8 @@ STOP = word_set(
     "result results json jsonl csv tsv txt log logs exp experiment experiments output outputs table figure "
     "cite ref vs versus value values achieves achieve achieved achieving shows show using use uses"
 )
+QUALIFIERS = word_set("mean last test eval val overall total sec ms rate score metric")
+"""Words of a key that a paper leaves out."""
 _GREEK = {
     code: f" {unicodedata.name(chr(code)).split()[-1].lower().replace('lamda', 'lambda')} "
     for code in (*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(0x3B1, 0x3CA))

@@ -7,6 +7,7 @@ from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.arithmetic import Operand, Sum
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.cues import cue
+from claimtie.gates.provenance.prose_sums import is_span
 from claimtie.gates.provenance.traced import Traced, chain, further
 from claimtie.gates.provenance.words import tokens, word_set
 from claimtie.schema.finding import Finding
@@ -38,12 +39,8 @@ def _old_and_new(binding: Binding, found: Sum) -> tuple[Operand, Operand] | None
     """By "from A to B", or else by which operand's name follows "than" or "compared to"."""
     text, pairs = binding.passage.text, ((found.first, found.second), (found.second, found.first))
     for old, new in pairs:
-        if old.binding and new.binding and old.binding.passage is new.binding.passage is binding.passage:
-            start, end = old.binding.number, new.binding.number
-            opens = re.search(r"(?i)\bfrom (?:\D{0,25})$|从$", text[max(0, start.start - 30) : start.start])
-            if start.end < end.start and re.search(r"\bto\b|→|到|至", between := text[start.end : end.start]):
-                if (opens or "→" in between) and len(between) < 60:
-                    return old, new
+        if old.binding and new.binding and is_span(old.binding, new.binding):
+            return old, new
     if not (against := _AGAINST.search(text, binding.number.end, binding.number.end + 80)):
         return None
     subject, reference = set(tokens(text[: against.start()])), set(tokens(text[against.end() :][:60]))
