@@ -286,3 +286,8 @@ def test_a_marked_paper_reads_as_the_unmarked_one(paper, name, mark):
     manuscript = paper({name: f"From 0.5 to over 0.9 ± 0.1{mark}. Then 3."})
     assert [sentence.text for sentence in manuscript.sentences] == ["From 0.5 to over 0.9 ± 0.1.", "Then 3."]
     assert [number.marked for number in numbers(manuscript)] == [False, True, True, False]
+
+
+@pytest.mark.parametrize("name", ["p.tex", "p.md"])
+def test_terminal_codes_are_no_text(paper, name):
+    assert paper({name: "We get \x1b[32m0.9\x1b[0m."}).sentences[0].text == "We get 0.9."

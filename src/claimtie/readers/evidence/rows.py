@@ -66,7 +66,8 @@ def read_rows(
         line, batch = first[0][0], first
         while batch:
             groups.add(batch)
-            batch = list(islice(rows, size))
+            # Small batches stay in the processor's cache, and die before the collector walks them.
+            batch = list(islice(rows, min(size, 500 + 20 * len(groups.counts))))
         yield from groups.evidence(file, path, line)
 
 

@@ -10,7 +10,7 @@ from claimtie.readers.numbers import find_numbers
 from claimtie.schema.manuscript import Kind, Number, Passage, Span
 
 LINE_END = re.compile(r"\r\n?|\n")
-_MARK = re.compile(r"\s?\[unverified\]")
+_MARK = re.compile(r"\s?\[unverified\]|(?P<terminal>\x1b\[[0-9;?]*[A-Za-z])")
 _BLANKS = re.compile(r"[ \t\r\n]{2,}")
 
 
@@ -66,7 +66,7 @@ class Text:
             self._append(piece.part(start, len(piece.text)) if start else piece)
         self._join()
         self.marks: list[int] = []
-        if "[unverified]" in self.text:
+        if _MARK.search(self.text):
             self._drop_marks()
 
     def _join(self) -> None:
@@ -80,7 +80,7 @@ class Text:
         for mark in _MARK.finditer(self.text):
             kept += self._between(start, mark.start()) if start < mark.start() else []
             length += mark.start() - start
-            self.marks.append(length)
+            self.marks += [] if mark["terminal"] else [length]
             start = mark.end()
         kept += self._between(start, len(self.text)) if start < len(self.text) else []
         self.pieces = kept
