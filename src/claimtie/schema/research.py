@@ -128,6 +128,8 @@ class ResearchResult(BaseModel):
     report: str | None = None
     answers: list[Answer] = []
     """Only those that stand, and those that were not measured."""
+    draft: Draft | None = None
+    """The report's content, once it has passed."""
     problems: list[Problem] = []
     warnings: list[str] = []
     failures: list[str] = []

@@ -23,7 +23,7 @@ from claimtie.store.hashes import hash_file
 from claimtie.store.secrets import mask
 from claimtie.toolkit.call_files import each_path
 from claimtie.toolkit.calls import call
-from claimtie.toolkit.freezing import freeze
+from claimtie.toolkit.checking import passed_candidate
 from claimtie.toolkit.ledger import LEDGER_NAME, read_ledger
 from claimtie.toolkit.workspace import Workspace
 
@@ -45,7 +45,7 @@ class Bench:
         self.workspace = Workspace(self.options.workspace)
         self.trusted = {tool.name: tool for tool in self.workspace.tools()}
         waiting = [name for name in self.added if name not in self.trusted and self.options.candidates]
-        self.candidates = {name: freeze(self.workspace.candidate_folder(name)) for name in waiting}
+        self.candidates = {name: passed_candidate(self.workspace, name) for name in waiting}
 
     def check(self) -> None:
         """Raise if no analysis could succeed."""
@@ -125,8 +125,8 @@ class Bench:
             raise ClaimtieError("the budget of tool calls is spent: finish with the results that you have")
         self.progress(f"calling {name}")
         readable = [Path(path) for path in self.request.inputs.values()]
-        extra: dict[str, Any] = {"candidate": True} if name in self.candidates else {}
-        return call(self.workspace, name, arguments, root=self.root, readable=readable, **extra)
+        candidate = name in self.candidates
+        return call(self.workspace, name, arguments, root=self.root, readable=readable, candidate=candidate)
 
     def _is(self, file: str, digest: str) -> bool:
         return (self.root / file).is_file() and hash_file(self.root / file) == digest

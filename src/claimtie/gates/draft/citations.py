@@ -86,7 +86,7 @@ class Library:
             excerpt
             for excerpt in self.excerpts[key]
             if _plain(where) in map(_plain, excerpt.places)
-            and any(agrees(place, number.value, number.unit) for number in excerpt.numbers)
+            and any(agrees(place, n.value, n.unit or place.number.unit) for n in excerpt.numbers)
         ]
         if not holding:
             return f"{key} does not hold it at {where}"

@@ -28,7 +28,7 @@ SPELLED_OUT = re.compile(
 class Given:
     def __init__(self, request: ResearchRequest, recorded: Recorded, names: list[str]) -> None:
         """`names` are further texts that the analyst did not write, such as the names of inputs."""
-        asked = "\n".join(request.wording)
+        asked = "\n".join([*request.wording, *(paper.citation for paper in request.papers.values())])
         self.numbers = [(n.value, n.unit, _neighbours(asked, n)) for n in find_numbers(asked)]
         for setting in recorded.settings:
             self.numbers.append((setting.amount, setting.unit, setting.words | {setting.unit}))
@@ -41,7 +41,7 @@ class Given:
         self.label_words = {
             word for label in recorded.rivals for word in name_words(label)
         } - self.result_words
-        known = [asked, *names, *(paper.citation for paper in request.papers.values())]
+        known = [asked, *names]
         known += [text for entry in recorded.entries for text in (entry.tool, *texts_in(entry.output))]
         self.vocabulary = {word.lower() for text in known for word in WORD.findall(text)}
         self.vocabulary |= {part for word in self.vocabulary for part in re.split("[-_]", word)}

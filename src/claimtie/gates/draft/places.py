@@ -10,10 +10,8 @@ from claimtie.schema.manuscript import Number
 from claimtie.schema.research import CITATION, Draft, DraftTable
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!Fig\.)\s+(?=[A-Z])")
-_JOINTS = (
-    r"[,;:](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|than|compared)\b|(?<!\d )\bto\b|\bto\b(?! \d)"
-)
-FRAGMENT_END, CLAUSE_END = re.compile(rf"{_JOINTS}|[()]"), re.compile(_JOINTS)
+_JOINTS = r"[,;](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|than|compared (?:with|to))\b|(?<!\d )\bto\b|\bto\b(?! \d)"
+FRAGMENT_END, CLAUSE_END = re.compile(rf"{_JOINTS}|[()]|\b(?:for|with)\b"), re.compile(_JOINTS)
 CLAUSE, STATEMENT, NOWHERE = 1, 2, 10**6
 """Distances. Up to CLAUSE: a number's clause, or its row and column. STATEMENT: its sentence or caption."""
 
@@ -63,7 +61,8 @@ class Place:
 
 @lru_cache(maxsize=4096)
 def words_in(text: str) -> frozenset[str]:
-    return frozenset(way for _, ways in spellings(text) for way in ways)
+    """The audit reads "number" as "count", which would make any "number of" name a result."""
+    return frozenset(way for _, ways in spellings(text.replace("number", " ")) for way in ways)
 
 
 def statements(draft: Draft) -> Iterator[Statement]:

@@ -8,9 +8,10 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command, interrupt
 
 from claimtie import archives, providers
-from claimtie.agents import analyst
+from claimtie.agents import analyst, tool_reviewer
 from claimtie.agents.analyst.bench import Bench
 from claimtie.gates.draft import validate
+from claimtie.graph.admit import admit
 from claimtie.graph.checkpoints import checkpointed
 from claimtie.graph.research import outputs
 from claimtie.graph.research.state import State
@@ -18,6 +19,7 @@ from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import AwaitingReply, BadReplyError, Model
 from claimtie.schema.research import ResearchOptions, ResearchRequest, ResearchResult
 from claimtie.store.locks import locked
+from claimtie.toolkit.workspace import Workspace
 
 MAX_NEW_TOOLS = 3
 
@@ -152,10 +154,8 @@ class _Steps:
 
     def _obtain(self, name: str, description: str) -> str:
         """Why the tool cannot be had, if so. Pauses the run while a person has yet to decide."""
-        from claimtie.graph.admit import admit
-
-        bench = Bench(ResearchRequest(question=description), self.options)
-        if name in bench.trusted:
+        workspace = Workspace(self.options.workspace)
+        if name in (tool.name for tool in workspace.tools()):
             return ""
         if self.options.coder is None:
             return "name a model with --coder to have it written"
@@ -163,9 +163,9 @@ class _Steps:
         coder = providers.open_model(self.options.coder, self.session, "coder")
         spec = self.options.reviewer
         reviewer = (
-            providers.open_model(spec, self.session, "tool_reviewer", avoid=[coder.spec]) if spec else None
+            providers.open_model(spec, self.session, tool_reviewer.ROLE, avoid=[coder.spec]) if spec else None
         )
-        admission = admit(bench.workspace, name, description=description, coder=coder, reviewer=reviewer)
+        admission = admit(workspace, name, description=description, coder=coder, reviewer=reviewer)
         if admission.status == "STOPPED":
             return admission.reason
         if admission.status == "AWAITING_REPLY":

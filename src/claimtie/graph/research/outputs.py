@@ -64,6 +64,7 @@ def publish(state: State, entries: Sequence[LedgerEntry], options: ResearchOptio
         reason=document.closing,
         report=str(path),
         answers=document.draft.answers,
+        draft=None if blocked else document.draft,
         problems=state.validation.problems,
         warnings=list(document.warnings),
         failures=list(document.failures),

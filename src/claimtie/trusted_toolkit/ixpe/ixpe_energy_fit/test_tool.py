@@ -47,3 +47,11 @@ def test_the_intercept_is_at_the_pivot(selection):
 def test_two_bands_are_too_few(selection):
     with pytest.raises(ValueError, match="three bands"):
         ixpe_energy_fit([selection], [2, 3, 4])
+
+
+def test_a_flat_source_at_another_angle(tmp_path):
+    sums = np.array([[9, 100, 0, -5, 1, 1, 30]] * 3).T[:, None]
+    np.savez(tmp_path / "b.npz", sums=sums, energy=[2.02, 3, 4], time_bin_s=10, source="b")
+    fit = ixpe_energy_fit([tmp_path / "b.npz"], EDGES)["b"]["2-4 keV"]
+    names = ("constant PD (%)", "constant PA (deg)", "PD slope (%/keV)", "constant p-value")
+    assert [fit[name] for name in names] == pytest.approx([5, -45, 0, 1])

@@ -42,3 +42,11 @@ def test_a_transmission_is_a_fraction(selection, transmission):
 def test_two_bins_are_too_few(selection):
     with pytest.raises(ValueError, match="fewer than three"):
         ixpe_hardness(selection, [2, 4, 8], 20)
+
+
+def test_pd_that_falls_with_hardness(tmp_path):
+    soft = [[9, 200 - hard, 0, pd, 1, 1, 5] for hard, pd in ((100, 9), (150, 7), (160, 6))]
+    sums = np.array([soft, [[9, hard, 1e-9, 0, 1, 1, 5] for hard in (100, 150, 160)]]).T
+    np.savez(tmp_path / "b.npz", sums=sums, energy=[2.02, 7.98], time_bin_s=10, source="b")
+    result = ixpe_hardness(tmp_path / "b.npz", [2, 4, 8], 10)["b"]["2-8 keV"]
+    assert result["hardness PD correlation"] == pytest.approx(-1)

@@ -50,3 +50,10 @@ def test_against_time(selection, drawn, tmp_path):
 def test_nothing_to_draw(selection, tmp_path, count, edges):
     with pytest.raises(ValueError, match="needs a selection"):
         ixpe_plot([selection] * count, edges, tmp_path / "f.png")
+
+
+def test_each_observation_has_a_curve(selection, drawn, tmp_path):
+    with np.load(selection) as first:
+        np.savez(tmp_path / "b.npz", **dict(first) | {"source": "b"})
+    assert ixpe_plot([selection, tmp_path / "b.npz"], [2, 8], tmp_path / "f.png")["curves"] == ["a", "b"]
+    assert len(drawn[0].axes[0].lines) == 2

@@ -28,6 +28,7 @@ def test_bands_and_the_whole_range(tmp_path):
             "detected": False,
         }
     )
+    assert result["a"]["2-2.04 keV"]["PA (deg)"] == 90
     assert result["warnings"] == [
         "No detection in a at 2.04-2.08 keV: its PD is biased high, its PA unconstrained."
     ]

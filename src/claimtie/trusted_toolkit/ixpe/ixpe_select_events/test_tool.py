@@ -40,9 +40,11 @@ def select(tmp_path):
     write_events(tmp_path / "obs" / "1.fits")
     write_response(tmp_path / "irf", "DU1", "NONE", 2.0, 0.5)
 
-    def run(**changes):
+    def run(events="obs", responses="irf", **changes):
         given = {"ra_deg": 30, "dec_deg": 60, "radius_arcsec": 10, "high_kev": 2.08, "detectors": ["DU1"]}
-        result = ixpe_select_events(tmp_path / "obs", tmp_path / "irf", tmp_path / "s.npz", **given | changes)
+        result = ixpe_select_events(
+            tmp_path / events, tmp_path / responses, tmp_path / "s.npz", **given | changes
+        )
         with np.load(tmp_path / "s.npz") as saved:
             return result, dict(saved)
 
@@ -52,7 +54,8 @@ def select(tmp_path):
 def test_sums_by_time_and_channel(select):
     result, saved = select()
     files = ["DU1SPECRESPNONE.fits", "DU1MODFACTNONE.fits"]
-    assert result == {"obs": {"2-2.08 keV": {"counts": 2}}, "responses": files, "warnings": []}
+    totals = {"counts": 2, "net intensity": 1}
+    assert result == {"obs": {"2-2.08 keV": totals}, "responses": files, "warnings": []}
     expected = np.zeros((7, 2, 2))
     expected[:, 0, 0] = [1, 0.5, 2, 1, 0.25, 2, 0.25]
     expected[:, 1, 1] = [1, 0.5, -1, 2, 0.25, 2, 0.25]
@@ -78,8 +81,22 @@ def test_track_weights(select, tmp_path):
 def test_a_source_far_from_the_pointing(select):
     """The position is astropy.wcs's for the last event."""
     result, saved = select(ra_deg=31.031061, dec_deg=60.995964, radius_arcsec=0.5)
-    assert result["obs"]["2-2.08 keV"] == {"counts": 1}
+    assert result["obs"]["2-2.08 keV"] == {"counts": 1, "net intensity": 0.5}
     assert saved["sums"][2, 0, 0] == pytest.approx(1.5)
+
+
+def test_the_circle_moves_with_the_declination(select):
+    result, _ = select(dec_deg=60 + 12 / 3600)
+    assert result["obs"]["2-2.08 keV"]["counts"] == 1
+
+
+def test_other_events_and_responses_give_other_sums(select, tmp_path):
+    for folder in ("one", "wide"):
+        (tmp_path / folder).mkdir()
+    write_events(tmp_path / "one" / "1.fits", EVENTS[:1])
+    write_response(tmp_path / "wide", "DU1", "NONE", 8.0, 0.5)
+    result, _ = select("one", "wide")
+    assert result["one"]["2-2.08 keV"] == {"counts": 1, "net intensity": 0.125}
 
 
 def test_each_detector_has_its_own_response_and_times(select, tmp_path):
@@ -95,6 +112,7 @@ def test_each_detector_has_its_own_response_and_times(select, tmp_path):
     ("changes", "cause"),
     [
         ({"dec_deg": 50}, "empty region"),
+        ({"ra_deg": 210, "dec_deg": -60}, "other half"),
         ({"radius_arcsec": 0}, "positive"),
         ({"time_bin_s": 0}, "positive"),
         ({"time_bin_s": 0.001}, "too many bins"),

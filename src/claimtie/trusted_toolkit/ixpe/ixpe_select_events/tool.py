@@ -78,8 +78,9 @@ def ixpe_select_events(
     with out.open("wb") as file:
         np.savez(file, sums=sums, energy=response["energy"], time_bin_s=time_bin_s, source=observation.name)
     simulated = any("xpobssim" in h.get("CREATOR", "") or h.get("SIMULATD") for h in files.values())
+    totals = {"counts": int(sums[0].sum()), "net intensity": float(sums[1].sum())}
     return {
-        observation.name: {f"{low_kev:g}-{high_kev:g} keV": {"counts": int(sums[0].sum())}},
+        observation.name: {f"{low_kev:g}-{high_kev:g} keV": totals},
         "responses": used,
         "warnings": [f"The events of {observation.name} are simulated."] if simulated else [],
     }
@@ -114,6 +115,8 @@ def _read(path: Path, ra_deg: float, dec_deg: float) -> tuple[dict[str, np.ndarr
     ra, dec, centre = np.radians([ra_deg - x.coord_ref_value, dec_deg, y.coord_ref_value])
     # The gnomonic projection, written out because importing astropy.wcs takes longer than the selection.
     depth = np.sin(centre) * np.sin(dec) + np.cos(centre) * np.cos(dec) * np.cos(ra)
+    if depth <= 0:
+        raise ValueError(f"empty region: {path.name} looks at the other half of the sky")
     east = np.cos(dec) * np.sin(ra) / depth
     north = (np.cos(centre) * np.sin(dec) - np.sin(centre) * np.cos(dec) * np.cos(ra)) / depth
     offsets = (

@@ -12,34 +12,44 @@ def write_spectrum(path, rate, **keywords):
     fits.BinTableHDU(rows, header, name="SPECTRUM").writeto(path, overwrite=True)
 
 
-@pytest.fixture
-def select(tmp_path):
-    source, irf = tmp_path / "obs", tmp_path / "irf"
+def write_inputs(source, irf, brightness=1.0, area=2.0):
     source.mkdir()
     irf.mkdir()
-    for kind, value in {"SPECRESP": 2.0, "MODFACT": 0.25}.items():
+    for kind, value in {"SPECRESP": area, "MODFACT": 0.25}.items():
         curve = np.rec.fromarrays([[1, 9], [2, 10], [value, value]], names="ENERG_LO,ENERG_HI,SPECRESP")
-        about = fits.Header(
-            {"CBD10001": "WEIGHT(NONE)", "CCNM0001": kind, "CVSD0001": "2022", "DETNAM": "DU1"}
-        )
-        fits.BinTableHDU(curve, about).writeto(irf / f"{kind}.fits")
+        about = {"CBD10001": "WEIGHT(NONE)", "CCNM0001": kind, "CVSD0001": "2022", "DETNAM": "DU1"}
+        fits.BinTableHDU(curve, fits.Header(about)).writeto(irf / f"{kind}.fits")
     write_spectrum(source / "back.pha", 0.5, EXPOSURE=20, BACKSCAL=10)
-    for stokes, rate in enumerate([1.0, 0.4, -0.2]):
-        write_spectrum(
-            source / f"{9 - stokes}.fits", rate, XFLT0001=f"Stokes:{stokes}", BACKFILE="/old/back.pha"
-        )
+    for stokes, rate in enumerate([brightness, 0.4, -0.2]):
+        path = source / f"{9 - stokes}.fits"
+        write_spectrum(path, rate, XFLT0001=f"Stokes:{stokes}", BACKFILE="/old/back.pha")
+    return source, irf
+
+
+@pytest.fixture
+def select(tmp_path):
+    inputs = write_inputs(tmp_path / "obs", tmp_path / "irf")
 
     def run(**changes):
-        result = ixpe_select_spectra(source, irf, tmp_path / "s.npz", **{"high_kev": 2.08} | changes)
+        result = ixpe_select_spectra(*inputs, tmp_path / "s.npz", **{"high_kev": 2.08} | changes)
         with np.load(tmp_path / "s.npz") as saved:
             return result, {name: saved[name].tolist() for name in saved}
 
     return run
 
 
+def test_a_brighter_source_on_a_larger_area(tmp_path):
+    inputs = write_inputs(tmp_path / "bright", tmp_path / "irf", brightness=4.1, area=5.0)
+    result = ixpe_select_spectra(*inputs, tmp_path / "s.npz", high_kev=2.04)
+    assert result["bright"] == {"2-2.04 keV": {"counts": 41, "net intensity": pytest.approx(8)}}
+
+
 def test_background_is_scaled_by_area_and_exposure(select):
     result, saved = select()
-    assert result == {"obs": {"2-2.08 keV": {"counts": 30}}, "responses": ["SPECRESP.fits", "MODFACT.fits"]}
+    assert result == {
+        "obs": {"2-2.08 keV": {"counts": 30, "net intensity": 13.5}},
+        "responses": ["SPECRESP.fits", "MODFACT.fits"],
+    }
     first_channel = [times[0][0] for times in saved.pop("sums")]
     assert first_channel == pytest.approx([10, 4.5, 6, -6, 2.34, 74.88, 1.125])
     assert saved == {"energy": [2.02, 2.06], "time_bin_s": np.inf, "source": "obs"}

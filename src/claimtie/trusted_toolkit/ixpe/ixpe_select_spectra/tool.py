@@ -64,8 +64,8 @@ def ixpe_select_spectra(
         np.savez(
             file, sums=sums[:, None], energy=response["energy"], time_bin_s=np.inf, source=observation.name
         )
-    band = f"{low_kev:g}-{high_kev:g} keV"
-    return {observation.name: {band: {"counts": round(sums[0].sum())}}, "responses": used}
+    totals = {"counts": round(sums[0].sum()), "net intensity": float(sums[1].sum())}
+    return {observation.name: {f"{low_kev:g}-{high_kev:g} keV": totals}, "responses": used}
 
 
 def _read(path: Path) -> tuple[fits.Header, fits.FITS_rec]:

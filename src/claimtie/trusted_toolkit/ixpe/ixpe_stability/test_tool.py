@@ -33,3 +33,9 @@ def test_a_steady_band(selection):
 def test_one_bin_is_too_few(selection):
     with pytest.raises(ValueError, match="fewer than two"):
         ixpe_stability(selection, 30)
+
+
+def test_a_swing_of_the_angle_at_constant_pd(tmp_path):
+    sums = np.array([[[9, 100, q, 0, 1, 1, 30] for q in (3, -3)]] * 2).T
+    np.savez(tmp_path / "b.npz", sums=sums, energy=[2.02, 7.98], time_bin_s=10, source="b")
+    assert ixpe_stability(tmp_path / "b.npz", 10)["b"]["2-8 keV"]["stability chi2"] == pytest.approx(36)

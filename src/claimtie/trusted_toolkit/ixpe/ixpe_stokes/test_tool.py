@@ -88,3 +88,8 @@ def test_time_bins_leave_gaps_out(tmp_path):
 def test_bad_input_is_named(tmp_path, names, low, high, bin_s, cause):
     with pytest.raises(ValueError, match=cause):
         ixpe_stokes([save(tmp_path / f"{name}.npz") for name in names], low, high, bin_s)
+
+
+def test_the_angle_keeps_its_quadrant(tmp_path):
+    (measured,) = ixpe_stokes([save(tmp_path / "a.npz", cell=[100, 50, -5, -5, 1, 4, 10])], 2, 2.08)["bins"]
+    assert (measured["u (%)"], measured["PA (deg)"]) == (-10, -67.5)
