@@ -75,6 +75,8 @@ class Report(BaseModel):
     review: Review
     run: Rerun | None = None
     baseline: Baseline | None = None
+    own_score: float | None = None
+    """Out of 100, from the project's review of itself."""
     claims: list[Claim]
     findings: list[Finding]
     """The worst first."""

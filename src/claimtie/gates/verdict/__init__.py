@@ -69,6 +69,7 @@ def decide(
         review=review,
         run=run,
         baseline=accepted.baseline,
+        own_score=gates.own_score,
         claims=with_impact(gates.claims, findings),
         findings=findings,
         writers=gates.writers,

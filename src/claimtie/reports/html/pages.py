@@ -81,5 +81,6 @@ def project_page(root: Path, report: Report, name: str | None = None) -> Project
         headline_tally=first_screen.impact_tally(headlines),
         coverage=first_screen.coverage_lines(report),
         paper=paper_blocks(root, report),
+        own_score=report.own_score,
         reviewer_score=report.review.rubric.total if report.review.rubric else None,
     )
