@@ -8,7 +8,7 @@ from claimtie.gates.phrases.fabrication_phrase import DENIAL
 from claimtie.schema.tool import ToolFinding
 
 STAND_IN = re.compile(
-    r"(?i)\b(placeholder|hard.?cod(ed|e)|fake[ds]?|mock(ed)?|stub(bed)?|made.up|fudg\w+|stand.in"
+    r"(?i)\b(placeholder|hard.?cod(ed|e)|fake[ds]?|mock(ed)?|stub(bed)?|made.up|fudg\w+|stand-in"
     r"|pretend\w*|for now|dummy(?! (variable|cod|node|column))"
     r"|(typical|plausible|realistic|reasonable|demo)(.looking)? (value|number|result)s?"
     r"|looks? (right|plausible|realistic|reasonable)|(until|instead of) (\w+ ){1,4}(implemented|computing))\b"
