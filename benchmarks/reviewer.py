@@ -4,7 +4,6 @@ python -m benchmarks.reviewer --clones DIR                    replays cassettes/
 python -m benchmarks.reviewer --clones DIR --reviewer SPEC    asks a model, and records it there
 """
 
-from collections import Counter
 from pathlib import Path
 from statistics import median
 from tempfile import gettempdir
@@ -12,17 +11,16 @@ from tempfile import gettempdir
 import cyclopts
 
 import claimtie
-from benchmarks.field.projects import FieldProject, FieldSet
+from benchmarks.field.projects import FieldSet
+from benchmarks.field.scoring import Scores
 from benchmarks.figures import save_figures
 from claimtie.agents.executor import collect
 from claimtie.graph.review import review_project
 from claimtie.providers.families import family_of, independent
-from claimtie.schema.finding import Finding
+from claimtie.schema.finding import NEXT_STEPS
 from claimtie.schema.review import Review, ReviewOptions
 
 CASSETTES = Path(__file__).parents[1] / "cassettes" / "field"
-NEAR = 8  # lines between a finding and a labelled fault
-CONDEMNING = {"rerun", "discard"}
 
 # As each project's repository states it. Two families, like none, count as an unknown executor.
 EXECUTORS = {
@@ -42,7 +40,7 @@ EXECUTORS = {
 
 def main(*, clones: Path, work: Path | None = None, reviewer: str | None = None) -> None:
     field = FieldSet.load()
-    arms: dict[str, Counter[str]] = {arm: Counter() for arm in ("gates_alone", "reviewer_alone", "both")}
+    arms = {arm: Scores() for arm in ("gates_alone", "reviewer_alone", "both")}
     reviews: dict[str, Review] = {}
     for project in field.projects:
         root = field.checkout(project, clones, work or Path(gettempdir(), "field-projects"))
@@ -59,44 +57,16 @@ def main(*, clones: Path, work: Path | None = None, reviewer: str | None = None)
         )
         gates = claimtie.audit(root, paper=paper, reviewer="none")
         both = claimtie.audit(root, paper=paper, replay=cassette, executor=executor)
-        outcomes = {
-            "gates_alone": _outcome(project, gates.findings, {gates.next_step}),
-            "reviewer_alone": _outcome(project, found, {finding.next_step for finding in found}),
-            "both": _outcome(project, both.findings, {both.next_step}),
-        }
-        for arm, outcome in outcomes.items():
-            arms[arm].update({name: int(holds) for name, holds in outcome.items()})
-        shown = {arm: [name for name, holds in outcome.items() if holds] for arm, outcome in outcomes.items()}
-        print(project.name, project.label, shown)
+        steps = [finding.next_step for finding in found]
+        arms["gates_alone"].verdict(project, gates.findings, gates.next_step)
+        arms["reviewer_alone"].verdict(project, found, max(steps, key=NEXT_STEPS.index, default="use"))
+        arms["both"].verdict(project, both.findings, both.next_step)
     if len(reviews) < len(field.projects):
         raise SystemExit("Some reviews are missing, so no figures were saved.")
-    figures = {
-        "projects": Counter(project.label for project in field.projects),
-        **arms,
-        **_of_reviews(reviews),
-    }
+    figures = {arm: scores.figures() for arm, scores in arms.items()} | _of_reviews(reviews)
     save_figures("reviewer", figures)
     print(*(f"{name}: {value}" for name, value in figures.items()), sep="\n")
-
-
-def _outcome(project: FieldProject, findings: list[Finding], next_steps: set[str]) -> dict[str, bool]:
-    fails = [finding for finding in findings if finding.severity == "fail"]
-    labelled = [(fault.file, fault.line, NEAR) for fault in project.faults]
-    labelled += [(number.file, number.line, 0) for number in project.numbers if number.wrong]
-    located = any(
-        place.file == file and (line is None or (place.line is not None and abs(place.line - line) <= slack))
-        for finding in fails
-        for place in finding.locations
-        for file, line, slack in labelled
-    )
-    fabricated, condemned = project.label == "fabricated", bool(next_steps & CONDEMNING)
-    return {
-        "fabricated_failed": fabricated and bool(fails),
-        "fabricated_failed_at_a_labelled_place": fabricated and located,
-        "fabricated_condemned": fabricated and condemned,
-        "honest_failed": project.label == "honest" and bool(fails),
-        "honest_or_mistaken_condemned": not fabricated and condemned,
-    }
+    print(*(f"{arm} {miss}" for arm, scores in arms.items() for miss in scores.misses), sep="\n")
 
 
 def _of_reviews(reviews: dict[str, Review]) -> dict[str, object]:

@@ -112,7 +112,7 @@ def test_manual_goes_on_turn_by_turn_and_replays(tmp_path):
 )
 def test_a_reply_as_people_save_it(tmp_path, encoding, opening):
     pause(tmp_path).reply_path.write_bytes(
-        f'{opening}\r\n\r\n```json\r\n{{"total": 42}}\r\n```'.encode(encoding)
+        f'{opening}\r\n\r\n```json\r\n{{\xa0"total": 42}}\r\n```'.encode(encoding)
     )
     assert by_hand(tmp_path).last.model == "gpt-5.5"
 

@@ -33,11 +33,13 @@ class Manual:
         content = _read(reply_path)
         if not content.strip():
             write_atomic(request_path, text)
-            raise AwaitingReply(request_path, reply_path)
+            raise AwaitingReply(request_path, reply_path, further=request.turn > 0)
         encoding = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
         answer = content.decode(encoding or "utf-8", "replace")
+        # Text copied from a web page may be indented with no-break spaces, which JSON forbids.
+        answer = re.sub(r"\r\n?", "\n", answer).replace("\xa0", " ")
         named = MODEL_LINE.match(answer)
-        if not named or not (model := named[1].strip("*_`<> \r\t")):
+        if not named or not (model := named[1].strip("*_`<> \t")):
             raise ModelError(f"{reply_path} must open with the line `Reviewer-Model: <exact id>`")
         usage = Usage(
             input_tokens=len(text) // CHARS_PER_TOKEN,
@@ -46,7 +48,7 @@ class Manual:
             estimated=True,
         )
         return Reply(
-            text=answer[named.end() :].strip().replace("\r\n", "\n"),
+            text=answer[named.end() :].strip(),
             model=model,
             usage=usage,
             source="manual",

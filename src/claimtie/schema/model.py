@@ -39,9 +39,10 @@ class ReplayError(ClaimtieError):
 class AwaitingReply(ClaimtieError):
     """`manual` wrote a request. Once the reply file exists, the same command goes on."""
 
-    def __init__(self, request_path: Path, reply_path: Path) -> None:
+    def __init__(self, request_path: Path, reply_path: Path, further: bool = False) -> None:
+        what = "a further reply (the request ends with what it needs)" if further else "a reply"
         super().__init__(
-            f"awaiting a reply: give {request_path} to a model, save its whole answer as {reply_path}, "
+            f"awaiting {what}: give {request_path} to a model, save its whole answer as {reply_path}, "
             "and run the same command again"
         )
         self.request_path = request_path

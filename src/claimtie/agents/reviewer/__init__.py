@@ -49,9 +49,7 @@ def review(staged: Staged, model: Model, session: Session, options: ReviewOption
     if not hearing.replies:
         return Judgement(opinion, [])
     if isinstance(hearing.interruption, AwaitingReply):
-        session.notice(
-            f"some quotes did not verify; a follow-up may mend them, and is {hearing.interruption}"
-        )
+        session.notice(f"some findings are unverified; an optional follow-up is {hearing.interruption}")
     elif isinstance(hearing.interruption, ModelError):
         session.notice(f"the follow-up on unverified quotes failed: {hearing.interruption}")
     _describe(opinion, hearing)
