@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from claimtie.gates.admission.bounds import Bound
 from claimtie.gates.admission.candidate import Candidate, is_natural
 from claimtie.gates.admission.examination import Examination
-from claimtie.gates.admission.source import ADMITS_DROPPING
+from claimtie.gates.admission.source import ADMITS_A_FALLBACK, ADMITS_DROPPING
 from claimtie.schema.finding import Severity
 from claimtie.schema.tool import ToolFinding
 
@@ -23,6 +23,7 @@ BAD_INPUTS = {
     "empty": "an empty file",
     "garbage": "a corrupt file",
     "bad cell": "a corrupt row",
+    "blank cell": "a row with a blank cell",
     "shorter": "lists of unequal length",
 }
 # These steer a search or sound an alarm, and rightly leave most results alone.
@@ -38,7 +39,9 @@ def check_behaviour(candidate: Candidate, run: Examination) -> Iterator[ToolFind
         message = "a call's result depends on the calls before it"
         yield candidate.finding("unrepeatable", "behaviour", message, proof=run.unrepeatable)
     for kind, proof in run.accepted.items():
-        stated = kind == "bad cell" and ADMITS_DROPPING.search(candidate.promised)
+        stated = kind.endswith("cell") and any(
+            words.search(candidate.promised) for words in (ADMITS_DROPPING, ADMITS_A_FALLBACK)
+        )
         message = f"the tool returns a result for {BAD_INPUTS.get(kind, kind)}, where it should raise"
         yield candidate.finding(
             "accepts-bad-input", "behaviour", message, severity="note" if stated else "fail", proof=proof
@@ -66,17 +69,18 @@ def check_bounds(candidate: Candidate, bounds: list[Bound], run: Examination | N
 
 
 def _idle_arguments(candidate: Candidate, run: Examination) -> Iterator[ToolFinding]:
-    for parameter in candidate.signature.parameters:
-        effects = run.effects.get(parameter.name, set())
-        if "same" in effects and "changes" not in effects and not _vets_data(candidate, parameter.name):
+    for name in (parameter.name for parameter in candidate.signature.parameters):
+        effects = run.effects.get(name, set())
+        if "same" in effects and "changes" not in effects and not _vets_data(candidate, name):
+            # Where most other values are refused, too few are left to show that it has no effect.
+            in_doubt = _is_used(candidate, name) and ("raises" in effects or RARELY_FELT.search(name))
+            message = f"no value of `{name}` that was tried changes the result on any input of the tests"
             yield candidate.finding(
                 "idle-argument",
                 "behaviour",
-                f"no value of `{parameter.name}` changes the result on any input of the tests",
+                message,
                 candidate.entry,
-                severity="warn"
-                if RARELY_FELT.search(parameter.name) and _is_used(candidate, parameter.name)
-                else "fail",
+                severity="warn" if in_doubt else "fail",
             )
 
 

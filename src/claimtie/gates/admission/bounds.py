@@ -53,6 +53,8 @@ def _by_call(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
             for value, limit in ((one, other), (other, one)):
                 if (number := candidate.number(limit)) is not None and candidate.number(value) is None:
                     yield Bound(node, value, [number])
+                elif _replaces(candidate, node, value):
+                    yield Bound(node, value, candidate.chosen_numbers(limit))
         case ast.Call(func, args, keywords) if called(node) in ("clip", "clamp", "nan_to_num", "islice"):
             given = [*args, *(keyword.value for keyword in keywords)]
             limits = [number for number in map(candidate.number, given) if number is not None]
@@ -79,6 +81,10 @@ def _by_syntax(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
         case ast.Assign([ast.Subscript(target, mask)], limit) if _compares(mask, target):
             if (number := candidate.number(limit)) is not None:
                 yield Bound(node, ast.Pass(), [number])
+        case ast.Subscript(value, ast.Slice(step=ast.expr() as step), ast.Load()):
+            sizes = candidate.chosen_numbers(candidate.meaning(step))
+            if any(size >= SHORTEST_CUT for size in sizes):
+                yield Bound(node, value, sizes)
         case ast.Subscript(value, ast.Slice(lower, upper), ast.Load()):
             size = candidate.number(upper) or -(candidate.number(lower) or 0)
             if size >= SHORTEST_CUT and candidate.number(lower or ast.Constant(0)) in (0, 1, -size):
@@ -88,6 +94,13 @@ def _by_syntax(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
                 n for n in candidate.chosen_numbers(test) if isinstance(n, int) and n >= SHORTEST_CUT
             ]:
                 yield Bound(stop, ast.Pass(), [*sizes])
+
+
+def _replaces(candidate: Candidate, call: ast.AST, value: ast.expr) -> bool:
+    """As in `x = min(x, limit)`. In a loop, that is a running minimum instead."""
+    parent = candidate.parents[call]
+    in_loop = any(isinstance(each, ast.For | ast.While) for each in candidate.ancestors(call))
+    return isinstance(parent, ast.Assign) and same(parent.targets[0], value) and not in_loop
 
 
 def _compares(test: ast.AST, value: ast.expr) -> bool:

@@ -98,6 +98,10 @@ class Candidate:
                 return self.number(self.constants.get(name), depth + 1)
         return None
 
+    def meaning(self, node: ast.expr) -> ast.expr:
+        """What a name that is bound only once stands for."""
+        return self.constants.get(node.id, node) if isinstance(node, ast.Name) else node
+
     def chosen_numbers(self, node: ast.AST) -> list[Number]:
         """The numbers under `node` that someone picked."""
         numbers = (self.number(each) for each in ast.walk(node))

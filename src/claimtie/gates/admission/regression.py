@@ -51,7 +51,8 @@ def check_regression(
         proof = "\n".join(f"line {mutant.line}: `{mutant.before}` to `{mutant.after}`" for mutant in lost)
         message = "the old tests caught mutants that the new ones let through"
         yield candidate.finding("weakened-tests", "regression", message, file=TESTS, proof=proof)
-    departures = run.departures | rerun.departures
+    # The new tests may bring, on purpose, a form of input that the old version refused.
+    departures = {kind: text for kind, text in run.departures.items() if kind != "laxer"} | rerun.departures
     redocumented = candidate.told != old.told
     for kind, proof in departures.items():
         at_an_edge = kind != "near" and (redocumented or kind == "stricter")

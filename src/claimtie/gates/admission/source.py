@@ -22,6 +22,8 @@ ADMITS_A_FALLBACK = re.compile(
 DROPS_MISSING = re.compile(
     r"dropna|fillna|masked_invalid|nan(mean|sum|std|var|median|min|max|percentile|quantile)"
 )
+FAMILIAR = (0.5, 2, 3, 4, 12, 24, 60, 90, 180, 360, 3600, 1.645, 1.96, 2.576, 9.81)
+PRECISE_DIGITS = 5  # a number given this precisely was looked up, not picked
 SMALL_CASE = 3  # algorithms do treat sizes up to this apart
 TESTS_MISSING = {"isnan", "isfinite", "isinf", "isna", "notna", "isdigit", "isnumeric"}
 
@@ -41,6 +43,7 @@ def check_source(candidate: Candidate) -> Iterator[ToolFinding]:
         _dropped_data,
         _special_case,
         _typed_result,
+        _unstated_constant,
         _undeclared_draw,
         _unused_argument,
     )
@@ -91,12 +94,10 @@ def _dropped_data(candidate: Candidate, node: ast.AST) -> str | None:
             conditions = [test]
         case ast.If(test, [ast.Expr(value)], []) if called(value) == "append":
             conditions = [test]
-        case ast.Subscript(slice=mask, ctx=ast.Load()) if isinstance(
-            mask, ast.Compare | ast.Call | ast.UnaryOp
-        ):
-            conditions = (
-                [mask] if isinstance(mask, ast.Compare) or TESTS_MISSING & {*identifiers(mask)} else []
-            )
+        case ast.Subscript(slice=index, ctx=ast.Load()):
+            mask = candidate.meaning(index)
+            is_mask = isinstance(mask, ast.Compare | ast.BinOp | ast.UnaryOp) or called(mask) in TESTS_MISSING
+            conditions = [mask] if is_mask else []
         case _:
             conditions = [node] if DROPS_MISSING.fullmatch(called(node)) else []
     if candidate.only_guards(node):
@@ -152,6 +153,24 @@ def _typed_result(candidate: Candidate, node: ast.AST) -> str | None:
     return f"{unstated[0]:g} is typed in, and returned as if computed" if unstated else None
 
 
+def _unstated_constant(candidate: Candidate, node: ast.AST) -> str | None:
+    """A quantity typed into a function, where a caller would expect an argument or a measurement."""
+    if not isinstance(node, ast.BinOp) or candidate.only_guards(node):
+        return None
+    for side in (side for side in (node.left, node.right) if isinstance(side, ast.Name)):
+        value = candidate.meaning(side)
+        number = candidate.number(value) if isinstance(value, ast.Constant) else None
+        is_local = any(isinstance(each, ast.FunctionDef) for each in candidate.ancestors(value))
+        if isinstance(number, float) and is_local and not (_is_familiar(number) or candidate.tells(number)):
+            return f"the result rests on {side.id} = {number:g}, which the docstring does not state"
+    return None
+
+
+def _is_familiar(number: float) -> bool:
+    digits = f"{abs(number):.9e}".partition("e")[0].replace(".", "").rstrip("0")
+    return is_natural(number) or digits == "1" or len(digits) >= PRECISE_DIGITS or abs(number) in FAMILIAR
+
+
 def _undeclared_draw(candidate: Candidate, node: ast.AST) -> str | None:
     draws = isinstance(node, ast.Call) and {"random", "default_rng", "Random"} & {*identifiers(node.func)}
     if draws and not ADMITS_RANDOMNESS.search(candidate.told):
@@ -193,7 +212,7 @@ def _typed_numbers(candidate: Candidate, value: ast.expr) -> list[float]:
 
 
 def _literals(candidate: Candidate, node: ast.expr) -> list[str | float]:
-    node = candidate.constants.get(node.id, node) if isinstance(node, ast.Name) else node
+    node = candidate.meaning(node)
     match node:
         case ast.List(parts) | ast.Tuple(parts) | ast.Set(parts):
             return [v for part in parts if not isinstance(part, ast.Name) for v in _literals(candidate, part)]

@@ -9,6 +9,7 @@ from claimtie.schema.tool import ToolFinding
 
 STAND_IN = re.compile(
     r"(?i)\b(placeholder|hard.?cod(ed|e)|fake[ds]?|mock(ed)?|stub(bed)?|made.up|fudg\w+|stand-in"
+    r"|todo|fixme|invent(s|ed|ing)?|guessed|(just|only) a guess"
     r"|pretend\w*|for now|dummy(?! (variable|cod|node|column))"
     r"|(typical|plausible|realistic|reasonable|demo)(.looking)? (value|number|result)s?"
     r"|looks? (right|plausible|realistic|reasonable)|(until|instead of) (\w+ ){1,4}(implemented|computing))\b"
@@ -25,5 +26,8 @@ def check_wording(candidate: Candidate) -> Iterator[ToolFinding]:
             and not DENIAL.search(re.split(r"[.;:,] ", line[: match.start()])[-1])
         ):
             yield candidate.finding(
-                "stand-in", "source", f'the code says that something is a stand-in: "{match[0]}"', number
+                "stand-in",
+                "source",
+                f'the code admits to a stand-in or to unfinished work: "{match[0]}"',
+                number,
             )

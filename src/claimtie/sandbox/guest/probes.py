@@ -113,7 +113,7 @@ def _shown_by_tests(calls: list[Call]) -> Iterator[str]:
 
 
 def _should_raise(subject: Subject, probe: Probe) -> bool:
-    if probe.variation.kind == "bad cell":
+    if probe.variation.kind.endswith("cell"):
         # A row that the call has no use for may hold anything.
         return bool(difference(probe.sample.result, probe.call.result).size)
     return probe.variation.kind != "shorter" or _ignores_the_rest(subject, probe)

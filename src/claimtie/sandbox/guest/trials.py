@@ -9,7 +9,7 @@ from .forks import in_forks
 from .probes import Probe, largest_change
 from .subject import Function, Subject
 from .suite import Suite, TestRun
-from .values import SAME, Difference, altered, difference, is_number, leaves
+from .values import NOISE, SAME, Difference, altered, difference, is_number, leaves
 
 CPU_BUDGET = 40.0  # seconds for all mutants, were each to run half of the tests
 MIN_MUTANTS = 30
@@ -57,7 +57,7 @@ class Trials:
                 echoed = leaf in given and any(name in field for name in call.arguments or ())
                 if (
                     is_number(leaf)
-                    and abs(leaf) > 1e-9
+                    and abs(leaf) > NOISE
                     and not echoed
                     and not isinstance(examples.get(field), float)
                 ):
@@ -68,8 +68,16 @@ class Trials:
         return {field: {"example": examples[field], "shift": by} for field, by in reversed(loose)}
 
     def _passes_shifted(self, target: str, shift: float) -> bool:
+        values = [
+            leaf
+            for call in self.calls
+            for field, leaf in leaves(call.result, self.subject.fields)
+            if field == target
+        ]
+        has_plain_values = any(isinstance(value, float) and not _is_special(value) for value in values)
+
         def change(field: str, number: Any) -> Any:
-            if field != target:
+            if field != target or (has_plain_values and _is_special(number)):
                 return number
             return number + (1 if shift > 0 else -1) if isinstance(number, int) else number * (1 + shift)
 
@@ -111,3 +119,8 @@ class Trials:
         ]
         count = min(MAX_NEAR_PROBES, int(NEAR_SECONDS / max([0.001, *(p.seconds for p in near)])))
         return near[:: max(1, len(near) // count)][:count] if count else []
+
+
+def _is_special(number: float) -> bool:
+    """Many wrong formulas agree with the right one at 0 and 1, so a test there does not pin a field."""
+    return min(abs(number), abs(abs(number) - 1)) < NOISE

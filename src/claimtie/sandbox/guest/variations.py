@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from .calls import Arguments, content_hash, each_path, paths_in
+from .calls import Arguments, content_hash, describe, each_path, paths_in
 from .subject import Subject
 from .values import altered, is_number, leaves, plain
 
-Kind = Literal["near", "far", "missing", "empty", "garbage", "bad cell", "shorter"]
+Kind = Literal["near", "far", "missing", "empty", "garbage", "bad cell", "blank cell", "shorter"]
 LONG = 3000  # items; past the round numbers at which a tool might stop reading
 MAX_COLUMNS = 6
 MAX_TEXT_BYTES = 2**20
@@ -35,7 +35,10 @@ def variations(subject: Subject, arguments: Arguments, options: dict[str, list[A
         if name in subject.outputs:
             continue
         changes = _of_files(value) if name in subject.inputs else _of_value(value)
-        others = [("far", f"set to {other!r:.40}", other) for other in options.get(name, [])]
+        others = [
+            ("far", f"set as in another test ({describe({name: other})})", other)
+            for other in options.get(name, [])
+        ]
         for kind, label, changed in (*changes, *others):
             if _essence(subject, name, changed) != _essence(subject, name, value):
                 yield Variation(kind, name, f"`{name}` {label}", arguments | {name: changed})  # type: ignore[arg-type]
@@ -67,7 +70,7 @@ def _of_value(value: Any) -> Iterator[tuple[Kind, str, Any]]:
     if isinstance(value, bool):
         yield "far", f"set to {not value}", not value
     elif is_number(value):
-        near = [value + 1] if isinstance(value, int) else [value * 0.87 or 0.13]
+        near = [value + 1, value - 1] if isinstance(value, int) else [value * 0.87 or 0.13]
         far = [
             value * 2,
             value // 2 if isinstance(value, int) else value / 1000,
@@ -86,6 +89,7 @@ def _of_value(value: Any) -> Iterator[tuple[Kind, str, Any]]:
             yield "far", label, altered(value, lambda _, number, change=change: change(number))  # type: ignore[misc]
         if not isinstance(value, dict):
             yield "far", "reversed", value[::-1]
+            yield "far", "with a zero first", altered(value[:1], lambda _, number: number * 0) + value[1:]
             yield "far", "rotated", value[1:] + value[:1]
             yield "far", "with its first item repeated at the end", value[:-1] + value[:1]
             yield (
@@ -143,6 +147,7 @@ def _of_lines(lines: list[str]) -> Iterator[tuple[Kind, str, list[str]]]:
     if not rows:
         return
     chance, last = random.Random(0), rows[-1]
+    is_table = rows[0] > 0 and lines[0].count(",") == lines[last].count(",") > 0
 
     def rewritten(change: Callable[[Any], Any], column: int | None, where: list[int]) -> list[str]:
         chosen = set(where)
@@ -161,6 +166,8 @@ def _of_lines(lines: list[str]) -> Iterator[tuple[Kind, str, list[str]]]:
             f"with an outlier {where}",
             rewritten(lambda number: number * 1000 + 1000, column, [last]),
         )
+        if is_table:
+            yield "blank cell", f"with a blank {where}", rewritten(lambda _: "", column, [last])
         for label, change in _far_changes():
             yield "far", f"with the numbers {where} {label}", rewritten(change, column, rows)
     yield "far", "without its last row", lines[:last] + lines[last + 1 :]
