@@ -57,7 +57,7 @@ def check_bounds(candidate: Candidate, bounds: list[Bound], run: Examination | N
         fate = fates[index] if index < len(fates) else None
         if bound.is_natural and not (fate and fate.binds):
             continue
-        limits = " and ".join(f"{limit:g}" for limit in bound.limits) or "a finite number"
+        limits = " and ".join(f"{limit:g}" for limit in bound.limits) or "a limit"
         yield candidate.finding(
             "silent-bound",
             "behaviour" if bound.is_natural else "source",

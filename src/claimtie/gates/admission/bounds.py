@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from claimtie.gates.admission.candidate import Candidate, Number, called, is_natural, same
 
 ADMITS_A_BOUND = re.compile(r"(?i)\b(clip|clamp|cap(s|ped|ping)?\b|floor|truncat|saturat|winsori|limited to)")
-HINTS_AT_A_BOUND = re.compile(r"(?i)\b(max\(|min\(|bounded|at most|set to|(treated|counted|reported) as)")
+HINTS_AT_A_BOUND = re.compile(
+    r"(?i)\b(max\(|min\(|bounded|reduced to|at most|set to|(treated|counted|reported) as)"
+)
+EXTREMES = ("min", "max", "minimum", "maximum", "fmin", "fmax")
+MODULES = ("np", "numpy", "torch", "itertools")
 SHORTEST_CUT = 10  # a slice below this takes a record apart; from here on it limits the data
 
 
@@ -17,16 +21,17 @@ class Bound:
     node: ast.expr | ast.stmt
     without: ast.AST
     limits: list[Number]
+    overrides_argument: bool = False
 
     @property
     def is_natural(self) -> bool:
         """Such as max(0, variance), which may do no more than absorb rounding."""
-        return all(map(is_natural, self.limits))
+        return all(map(is_natural, self.limits)) and not self.overrides_argument
 
 
 def unstated_bounds(candidate: Candidate) -> list[Bound]:
     def stated(bound: Bound) -> bool:
-        if bound.is_natural:
+        if all(map(is_natural, bound.limits)):
             return bool(
                 ADMITS_A_BOUND.search(candidate.promised) or HINTS_AT_A_BOUND.search(candidate.promised)
             )
@@ -42,27 +47,17 @@ def unstated_bounds(candidate: Candidate) -> list[Bound]:
 
 def _by_call(candidate: Candidate, node: ast.AST) -> Iterator[Bound]:
     match node:
-        case ast.Call(args=[one, other]) if called(node) in (
-            "min",
-            "max",
-            "minimum",
-            "maximum",
-            "fmin",
-            "fmax",
-        ):
+        case ast.Call(args=[one, other]) if called(node) in EXTREMES:
             for value, limit in ((one, other), (other, one)):
                 if (number := candidate.number(limit)) is not None and candidate.number(value) is None:
                     yield Bound(node, value, [number])
                 elif _replaces(candidate, node, value):
-                    yield Bound(node, value, candidate.chosen_numbers(limit))
+                    arguments = [parameter.name for parameter in candidate.signature.parameters]
+                    yield Bound(node, value, candidate.chosen_numbers(limit), ast.unparse(value) in arguments)
         case ast.Call(func, args, keywords) if called(node) in ("clip", "clamp", "nan_to_num", "islice"):
             given = [*args, *(keyword.value for keyword in keywords)]
             limits = [number for number in map(candidate.number, given) if number is not None]
-            is_method = isinstance(func, ast.Attribute) and ast.unparse(func.value) not in (
-                "np",
-                "numpy",
-                "itertools",
-            )
+            is_method = isinstance(func, ast.Attribute) and ast.unparse(func.value) not in MODULES
             if args and (limits or called(node) == "nan_to_num"):
                 yield Bound(
                     node, func.value if isinstance(func, ast.Attribute) and is_method else args[0], limits

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from claimtie.gates.admission.candidate import Candidate, called, identifiers, raises
+from claimtie.gates.admission.candidate import Candidate, called, identifiers, is_natural, raises
 from claimtie.gates.admission.wording import check_wording
 from claimtie.gates.code import check_tool_source
 from claimtie.schema.tool import SOURCE, ToolFinding
