@@ -16,12 +16,8 @@ from claimtie.schema.errors import UnreadableError
 from claimtie.schema.heal import Edit
 from claimtie.schema.manuscript import Number, Passage, Span
 
-# Python's "utf_16" writes this machine's byte order, and "utf_8_sig" a mark that the file may lack.
-BYTE_ORDERS = {
-    "utf_16": ("utf_16_le", "utf_16_be"),
-    "utf_32": ("utf_32_le", "utf_32_be"),
-    "ascii": ("utf_8",),
-}
+# Python's "utf-16" would write this machine's byte order, whatever the file's is.
+WITHOUT_MARK = {"utf-16": ("utf-16-le", "utf-16-be"), "utf-8-sig": ("utf-8",)}
 
 
 @dataclass(eq=False)
@@ -133,10 +129,10 @@ def unified_diff(file: str, old: str, new: str) -> str:
 
 def _encoded_like(original: bytes, text: str) -> bytes:
     old, encoding = decode(original)
-    for codec in BYTE_ORDERS.get(encoding, (encoding,)):
-        try:
-            if original.endswith(body := old.encode(codec)):
+    for codec in WITHOUT_MARK.get(encoding.lower(), (encoding,)):
+        if original.endswith(body := old.encode(codec, "replace")):
+            try:
                 return original[: len(original) - len(body)] + text.encode(codec)
-        except UnicodeError as error:
-            raise UnreadableError(f"the file's encoding, {encoding}, cannot hold the new text") from error
+            except UnicodeError as error:
+                raise UnreadableError(f"the file's encoding, {encoding}, cannot hold the new text") from error
     raise UnreadableError(f"the file cannot be saved again as {encoding} without changing other bytes")

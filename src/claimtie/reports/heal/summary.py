@@ -10,7 +10,7 @@ from claimtie.schema.heal import Edit, Healing, Version
 
 def headline(healing: Healing) -> str:
     if not healing.edits:
-        return "Nothing to change."
+        return "No edit was made." if healing.refused else "No edit is called for."
     kinds = Counter(edit.kind for edit in healing.edits)
     tally = ", ".join(counted(kinds[kind], kind) for kind in ("correction", "mark", "rewrite") if kinds[kind])
     if healing.after is None:
