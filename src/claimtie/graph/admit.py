@@ -56,7 +56,7 @@ class Admitter:
     progress: Callable[[str], None] = lambda step: None
 
     def advance(self) -> Admission:
-        """Call it again to go on after a pause."""
+        """Call it again to go on after a kill or a manual reply. A finished check is made afresh."""
         if (
             self.coder
             and self.reviewer
@@ -66,6 +66,8 @@ class Admitter:
         if self.coder and drafts.is_promoted(self.workspace, self.name, self.description):
             return Admission(status="PROMOTED", name=self.name, reason="it is already trusted")
         with self._run() as run:
+            if not self.coder and run.snapshot.next == ("pause",):
+                run.discard()
             try:
                 run.advance(self._start(), self._still_valid)
             except AwaitingReply as pause:

@@ -16,18 +16,17 @@ def describe_table(path: Path) -> dict[str, Any]:
     Returns `rows`, and `columns` with those summaries by name.
     """
     table = read_columns(path)
-    return {"rows": table["n"], "columns": {name: _summary(path, name) for name in table["header"] if name}}
+    return {
+        "rows": table["n"],
+        "columns": {name: _summary(cells) for name, cells in table["columns"].items()},
+    }
 
 
-def _summary(path: Path, name: str) -> dict[str, Any]:
-    cells = read_columns(path, text=[name])
-    sizes = {"n": cells["n"], "n_missing": cells["n_dropped"]}
-    try:
-        values = read_columns(path, [name])["columns"][name]
-    except ValueError:
-        values = []
-    if not values:
-        counts = Counter(cells["columns"][name])
+def _summary(cells: list[Any]) -> dict[str, Any]:
+    values = [cell for cell in cells if cell is not None]
+    sizes = {"n": len(values), "n_missing": len(cells) - len(values)}
+    if not any(isinstance(value, float) for value in values):
+        counts = Counter(values)
         return sizes | {"n_distinct": len(counts), "counts": dict(counts.most_common(10))}
     return sizes | {
         "mean": statistics.fmean(values),
