@@ -10,6 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 import claimtie
+from claimtie.graph.explain import explain_text
 from claimtie.graph.status import Status, audit_status
 from claimtie.reports import markdown
 from claimtie.schema.errors import ClaimtieError
@@ -49,8 +50,6 @@ def audit(
 
 def explain(path: str, claim: str) -> str:
     """Why a number got its status. `claim` is an id such as C7, or FILE:LINE."""
-    from claimtie.reports.explanation import explain_text
-
     with _causes_shown():
         return explain_text(Path(path), claim)
 
