@@ -28,6 +28,7 @@ RULES = (
     "code.leakage",
     "code.self_normalisation",
     *INVENTION_RULES,
+    "code.formula_result",
     "code.fake_predictions",
     "code.aliased_baseline",
     "code.absent_baseline",

@@ -5,12 +5,21 @@ import re
 from claimtie.gates.code.case import Case, quoted
 from claimtie.gates.code.chain import Rule
 from claimtie.gates.code.typed_result import CITED
+from claimtie.gates.datasets import named_datasets
 from claimtie.readers.code.vocabulary import terms, words
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding
+from claimtie.schema.manuscript import Table
 
-RULE = Rule("absent-baseline", "C", "Ship the code and results of this method, or cite the source of its numbers.")
-FILLER = terms("baseline baselines method model ours our proposed with without only w o and the of based cite full")
+RULE = Rule(
+    "absent-baseline",
+    "C",
+    "Ship the code and results of this method, or cite the source of its numbers.",
+    "discard",
+)
+FILLER = terms(
+    "baseline baselines method model ours our proposed with without only w o and the of based cite full"
+)
 
 
 def check(case: Case) -> list[Finding]:
@@ -25,15 +34,42 @@ def check(case: Case) -> list[Finding]:
         absent = []
         for row in table.rows[table.header_rows :] if not CITED.search(table.caption) else []:
             texts = {number.text for cell in row[1:] for number in cell.numbers}
-            claims = [c for key in {(cell.file, cell.line, cell.page) for cell in row} for c in by_line.get(key, ()) if c.text in texts]
-            if claims and all(claim.status == "UNTRACEABLE" for claim in claims) and _is_absent(case, row[0].text):
+            claims = [
+                c
+                for key in {(cell.file, cell.line, cell.page) for cell in row}
+                for c in by_line.get(key, ())
+                if c.text in texts
+            ]
+            if (
+                claims
+                and all(claim.status == "UNTRACEABLE" for claim in claims)
+                and _is_absent(case, row[0].text)
+            ):
                 absent.append((row[0], claims))
-        if absent:
+        untried = [name for name in named_datasets(_heading(table)) if not case.mentions(name)]
+        others_traced = any(
+            c.status == "MATCH"
+            for row in table.rows
+            for c in by_line.get((row[0].file, row[0].line, row[0].page), ())
+        )
+        if absent and untried and not others_traced:
+            message = f"The table reports methods on {', '.join(untried)}, and the project has no code or result for either."
+            places = [quoted(label) for label, _ in absent]
+            findings.append(
+                RULE.finding("fail", message, places, (c for _, claims in absent for c in claims))
+            )
+        elif absent and others_traced:
             names = ", ".join(f"`{label.text}`" for label, _ in absent[:4])
             message = f"The table reports {names}, but no code or result file names it, and no stored value backs the row."
             places = [quoted(label) for label, _ in absent]
-            findings.append(RULE.finding("warn", message, places, (c for _, claims in absent for c in claims)))
+            findings.append(
+                RULE.finding("warn", message, places, (c for _, claims in absent for c in claims))
+            )
     return findings
+
+
+def _heading(table: Table) -> str:
+    return " ".join([table.caption, *(cell.text for row in table.rows[: table.header_rows] for cell in row)])
 
 
 def _is_absent(case: Case, label: str) -> bool:
@@ -43,4 +79,8 @@ def _is_absent(case: Case, label: str) -> bool:
     if any(words(sentence.text) >= name for sentence in case.says(CITED)):
         return False
     initials = "".join(word[0] for word in re.findall(r"[a-z]+", label.lower()))
-    return not case.mentions(label) and not name <= case.vocabulary and initials not in case.vocabulary - set(initials)
+    return (
+        not case.mentions(label)
+        and not name <= case.vocabulary
+        and initials not in case.vocabulary - set(initials)
+    )

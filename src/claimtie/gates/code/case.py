@@ -19,10 +19,13 @@ from claimtie.schema.evidence import Evidence
 from claimtie.schema.finding import Location
 from claimtie.schema.manuscript import Passage
 
-CONFIG_WORDS = terms("config cfg args params hparams hyperparameters hyperparams settings thresholds criteria")
+CONFIG_WORDS = terms(
+    "config cfg args params hparams hyperparameters hyperparams settings thresholds criteria"
+)
 SHARED_KEYS = 0.6  # of a file's keys, for code that names the file at run time to count as its writer
 DISTINCTIVE_MESSAGE = 10  # characters of a printed text by which its log is recognised
 COINCIDENCES = 3  # this many weak matches with one output are no longer chance
+UNLIKELY = 0.02  # nor is one weak match that has less chance than this
 MAX_LOG_BYTES = 20 * 2**20
 
 
@@ -69,7 +72,9 @@ class Case:
     @cached_property
     def results(self) -> list[Result]:
         distinct = {
-            (write.at, write.paths, leaf.labels, leaf.value.real, leaf.value.made, leaf.beside): Result(write, leaf)
+            (write.at, write.paths, leaf.labels, leaf.value.real, leaf.value.made, leaf.beside): Result(
+                write, leaf
+            )
             for write in self.flow.writes
             for leaf in write.leaves
         }
@@ -151,7 +156,9 @@ class Case:
         inventory = self.project.inventory
         code = ("\n".join(source.lines) for source in self.flow.sources.values())
         keys = dict.fromkeys(part for item in self.project.evidence for part in item.path)
-        others = (self.log(file)[:200_000] for file in [*inventory.configs, *inventory.other_code, *inventory.logs])
+        others = (
+            self.log(file)[:200_000] for file in [*inventory.configs, *inventory.other_code, *inventory.logs]
+        )
         return "\n".join([*code, *keys, *others, *self.shipped, *inventory.code])
 
     @cached_property
@@ -189,6 +196,9 @@ class Case:
         if write not in self._files:
             self._files[write] = self._named_files(write) if write.paths else self.logs_showing(write)
         return self._files[write]
+
+    def outputs(self, script: str) -> set[str]:
+        return {file for write in self.flow.writes if write.script == script for file in self.files(write)}
 
     def _named_files(self, write: Write) -> list[str]:
         named = [f for f in self.shipped if any(fits(base_name(path), base_name(f)) for path in write.paths)]
@@ -232,7 +242,7 @@ class Case:
             wanted = result.words if result.write.paths else result.metric or result.words
             for file in self.files(result.write):
                 found |= {c.id: c for c, said in self._claims_by_source.get(file, ()) if wanted <= said}
-        firm = [claim for claim in found.values() if not claim.weak]
+        firm = [claim for claim in found.values() if not claim.weak or (claim.chance or 1) < UNLIKELY]
         return list(found.values()) if firm or len(found) >= COINCIDENCES else []
 
     def untraced_claims_about(self, results: Iterable[Result]) -> list[Claim]:
@@ -244,12 +254,16 @@ class Case:
 
 
 def _nearest(script: str, files: list[str]) -> list[str]:
-    shared = {file: sum(a == b for a, b in zip(file.split("/"), script.split("/"), strict=False)) for file in files}
+    shared = {
+        file: sum(a == b for a, b in zip(file.split("/"), script.split("/"), strict=False)) for file in files
+    }
     return [file for file in files if shared[file] == max(shared.values())]
 
 
 def quoted(passage: Passage, role: str = "the paper says") -> Location:
-    return Location(file=passage.file, line=passage.line, page=passage.page, role=role, quote=passage.text[:200])
+    return Location(
+        file=passage.file, line=passage.line, page=passage.page, role=role, quote=passage.text[:200]
+    )
 
 
 def digits(number: float) -> int:

@@ -4,16 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from claimtie.gates.code.case import Case, Result
+from claimtie.gates.code.case import Case, Result, digits
+from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER, claims_printing, equal
 from claimtie.readers.code import RETURNED
-from claimtie.readers.code.values import Kind, Origin
-from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, QUALITY, words
+from claimtie.readers.code.values import DRAWN, Kind, Origin
+from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, QUALITY, terms, words
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import SEVERITIES, Check, Finding, Location, NextStep, Severity
 
+RESULT_PATHS = terms("result results metrics eval evaluation scores summary output outputs")
 MAX_CAUSES = 40
 MAX_SHOWN = 3  # of each other link in the chain; `claims` and `taints` are complete
 MANY_CLAIMS = 3
+NOISE = 0.015  # how far a mean of a few draws strays from its typed centre
+ECHOES = 5  # fewer of the paper's numbers may lie near typed ones by chance
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,9 @@ class Rule:
     remedy: str
     next_step: NextStep = "ask"
 
-    def finding(self, severity: Severity, message: str, locations: Iterable[Location], claims: Iterable[Claim] = ()) -> Finding:
+    def finding(
+        self, severity: Severity, message: str, locations: Iterable[Location], claims: Iterable[Claim] = ()
+    ) -> Finding:
         return Finding(
             rule=self.id,
             check=self.check,
@@ -68,32 +74,82 @@ def report(
         groups[suspect.causes[0][0].file].append(suspect)
     findings = []
     for group in groups.values():
-        weighed = [(suspect, *_weigh(case, suspect)) for suspect in group]
+        echoes = _echoes(case, group)
+        weighed = [(suspect, *_weigh(case, suspect, echoes)) for suspect in group]
         severity = max((weight for _, weight, _ in weighed), key=SEVERITIES.index)
-        claims = list({c.id: c for _, weight, touched in weighed if weight == severity for c in touched}.values())
-        gravest = sorted((s for s, weight, _ in weighed if weight == severity), key=lambda s: not s.result.write.paths)
+        claims = list(
+            {c.id: c for _, weight, touched in weighed if weight == severity for c in touched}.values()
+        )
+        gravest = sorted(
+            (s for s, weight, _ in weighed if weight == severity), key=lambda s: not s.result.write.paths
+        )
         declared = excuse(claims)
-        findings.append(_finding(case, rule, what, gravest, "note" if declared else severity, claims, declared=declared))
+        findings.append(
+            _finding(case, rule, what, gravest, "note" if declared else severity, claims, declared=declared)
+        )
     return findings
 
 
-def _weigh(case: Case, suspect: Suspect) -> tuple[Severity, list[Claim]]:
+def _echoes(case: Case, suspects: list[Suspect]) -> list[Claim]:
+    """Numbers of the paper that no file backs, and that are the constants which these results are made from."""
+    untraced = [claim for claim in case.claims if claim.status == "UNTRACEABLE"]
+    centres: dict[frozenset[str], set[float]] = defaultdict(set)
+    for result in (suspect.result for suspect in suspects if untraced and suspect.result.metric):
+        names = (
+            words(" ".join([*result.leaf.labels, *result.leaf.beside, *result.write.paths])) - result.metric
+        )
+        typed = (
+            float(o.detail)
+            for o in result.value.made or ()
+            if o.kind is Kind.TYPED and isinstance(o.detail, float)
+        )
+        centres[names if result.value.has(*DRAWN) else frozenset()].update(n for n in typed if digits(n) > 1)
+    telling = [
+        number for numbers in centres.values() for number in numbers if digits(number) >= DISTINCTIVE_DIGITS
+    ]
+    claims = claims_printing(telling, untraced) + [
+        claim
+        for claim in untraced
+        for printed in map(float, NUMBER.findall(claim.text)[:1])
+        if any(
+            len(names & words(claim.context)) > 1 and any(equal(number, printed, NOISE) for number in numbers)
+            for names, numbers in centres.items()
+        )
+    ]
+    return claims if len({claim.text for claim in claims}) >= ECHOES else []
+
+
+def _weigh(case: Case, suspect: Suspect, echoes: list[Claim]) -> tuple[Severity, list[Claim]]:
     """Whether the result is shown to be in use, and by which claims."""
     result = suspect.result
     if RETURNED in result.write.paths:
         return suspect.ceiling, []
     claims = case.claims_on([result]) if suspect.claims is None else list(suspect.claims)
-    ceiling = suspect.ceiling if suspect.claims or not _has_rival(case, result) else mildest(suspect.ceiling, "warn")
+    ceiling = (
+        suspect.ceiling
+        if suspect.claims or not _has_rival(case, result)
+        else mildest(suspect.ceiling, "warn")
+    )
     if claims:
         return ceiling, claims
     if case.project.manuscript is None or not case.claims:
         if not result.metric & QUALITY:
             return "note", []
         proven = case.project.manuscript is None and result.metric & AGAINST_REFERENCE and case.stored(result)
-        return mildest(ceiling, "fail" if proven else "warn" if result.write.paths or case.stored(result) else "note"), []
-    untraced = case.untraced_claims_about([result]) if result.metric & QUALITY else []
-    if untraced and not case.stored(result) and not _measured_elsewhere(case, result):
-        return mildest(ceiling, "fail" if len(untraced) >= MANY_CLAIMS else "warn"), untraced
+        return mildest(
+            ceiling, "fail" if proven else "warn" if result.write.paths or case.stored(result) else "note"
+        ), []
+    untraced = case.untraced_claims_about([result]) if result.metric else []
+    if echoes and result.metric:
+        return ceiling, echoes
+    if untraced and words(" ".join(result.write.paths)) & RESULT_PATHS and not case.stored(result):
+        only_source = case.ran(result.write.script) or (
+            result.metric & QUALITY and not _measured_elsewhere(case, result)
+        )
+        if len(untraced) >= MANY_CLAIMS and result.value.real is None and only_source:
+            return ceiling, untraced
+        if result.metric & QUALITY:
+            return mildest(ceiling, "warn"), untraced
     return "note", []
 
 
@@ -102,7 +158,10 @@ def _is_sound(result: Result) -> bool:
 
 
 def _measured_elsewhere(case: Case, result: Result) -> bool:
-    return any(other.metric & result.metric and other is not result and _is_sound(other) for other in case.by_metric(result))
+    return any(
+        other.metric & result.metric and other is not result and _is_sound(other)
+        for other in case.by_metric(result)
+    )
 
 
 def _has_rival(case: Case, result: Result) -> bool:
@@ -117,14 +176,24 @@ def _has_rival(case: Case, result: Result) -> bool:
         if other.value.made is None and other.value.has(Kind.MODEL, Kind.SCORE) and other.write.paths
     }
     contested = all(
-        any(file in case.files(rival) and case.fit(rival, file) >= case.fit(result.write, file) for rival in rivals)
+        any(
+            file in case.files(rival) and case.fit(rival, file) >= case.fit(result.write, file)
+            for rival in rivals
+        )
         for file in files
     )
     return contested and not case.ran(result.write.script)
 
 
 def _finding(
-    case: Case, rule: Rule, what: str, suspects: list[Suspect], severity: Severity, claims: list[Claim], *, declared: bool
+    case: Case,
+    rule: Rule,
+    what: str,
+    suspects: list[Suspect],
+    severity: Severity,
+    claims: list[Claim],
+    *,
+    declared: bool,
 ) -> Finding:
     results = [suspect.result for suspect in suspects]
     roles = {(o.file, o.line): (o, role) for s in reversed(suspects) for o, role in reversed(s.causes)}
@@ -132,19 +201,40 @@ def _finding(
     places = [case.locate(*roles[key]) for key in list(order)[:MAX_CAUSES]]
     files = list(dict.fromkeys(file for result in results for file in case.files(result.write)))
     returned = RETURNED in results[0].write.paths
-    writes = list(dict.fromkeys(case.locate(r.write.at, "returned here" if returned else "written here") for r in results))
+    writes = list(
+        dict.fromkeys(
+            case.locate(r.write.at, "returned here" if returned else "written here") for r in results
+        )
+    )
     hops = [hop for r in results[:MAX_SHOWN] for hop in r.value.origins(Kind.STORED)]
     stored = [
-        Location(file=item.file, line=item.line, role="stored value", quote=f"{item.locator} = {item.value:g}")
+        Location(
+            file=item.file, line=item.line, role="stored value", quote=f"{item.locator} = {item.value:g}"
+        )
         for result in results[:MAX_SHOWN]
         for item in case.stored(result)[:1]
     ]
-    names = list(dict.fromkeys(result.leaf.labels[-1] for result in results if result.leaf.labels and words(result.leaf.labels[-1])))
+    names = list(
+        dict.fromkeys(
+            result.leaf.labels[-1]
+            for result in results
+            if result.leaf.labels and words(result.leaf.labels[-1])
+        )
+    )
     subject = ", ".join(f"`{name.replace(chr(0), '*')}`" for name in names[:MAX_SHOWN]) or "a value"
     message = f"{subject}{f' in {files[0]}' if files else ''}, {writes[0].role.split()[0]} at {writes[0]}, {what} at {places[0]}."
     message = f"{_use(claims, severity, declared=declared)}{message}"
-    locations = [*places, *writes[:MAX_SHOWN], *(case.locate(*hop) for hop in causes(hops, "passes through a file")[:MAX_SHOWN])]
-    finding = rule.finding(severity, message[0].upper() + message[1:], [*locations, *stored, *(c.location for c in claims[:MAX_SHOWN])], claims)
+    locations = [
+        *places,
+        *writes[:MAX_SHOWN],
+        *(case.locate(*hop) for hop in causes(hops, "passes through a file")[:MAX_SHOWN]),
+    ]
+    finding = rule.finding(
+        severity,
+        message[0].upper() + message[1:],
+        [*locations, *stored, *(c.location for c in claims[:MAX_SHOWN])],
+        claims,
+    )
     if severity == "fail":
         finding.taints = [file for file in files if not _partly_sound(case, results, file)]
     return finding

@@ -14,11 +14,26 @@ from claimtie.schema.manuscript import Passage
 
 RULE = Rule("dead-metric", "D", "Call the metric and report it, or take it out of the paper.")
 
-FILLER = terms("compute calculate calc get evaluate eval measure metric metrics score scores fn at k of mean per")
-NOT_MEASURES = terms("plot save load print log write make create train loss visualize format parse run generate draw")
+FILLER = terms(
+    "compute calculate calc get evaluate eval measure metric metrics score scores fn at k of mean per"
+)
+NOT_MEASURES = terms(
+    "plot save load print log write make create train loss visualize format parse run generate draw"
+)
 METRIC_FILES = terms("metric metrics eval evaluate evaluation scoring score measures")
-REFERENCE_PARAMETERS = terms("true pred preds predictions labels label gold target targets ref refs references gt probs y")
-PLAIN_DECORATORS = {"staticmethod", "classmethod", "no_grad", "inference_mode", "lru_cache", "cache", "njit", "jit"}
+REFERENCE_PARAMETERS = terms(
+    "true pred preds predictions labels label gold target targets ref refs references gt probs y"
+)
+PLAIN_DECORATORS = {
+    "staticmethod",
+    "classmethod",
+    "no_grad",
+    "inference_mode",
+    "lru_cache",
+    "cache",
+    "njit",
+    "jit",
+}
 DYNAMIC = {"getmembers", "globals", "__subclasses__", "Fire"}
 MEASURING = re.compile(r"report|measur|evaluat|track|comput|assess|metric|monitor|check|quantif|\d", re.I)
 
@@ -31,7 +46,12 @@ def check(case: Case) -> list[Finding]:
     for source in sources:
         for node in _functions(source):
             name = words(node.name) - FILLER
-            if node.name in reached or node.name.startswith(prefixes) or not name or not _measures(source, node):
+            if (
+                node.name in reached
+                or node.name.startswith(prefixes)
+                or not name
+                or not _measures(source, node)
+            ):
                 continue
             spellings = _spellings(node)
             if any(spelling <= key for spelling in spellings for key in stored):
@@ -54,21 +74,27 @@ def _functions(source: Source) -> Iterator[ast.FunctionDef]:
 
 def _measures(source: Source, node: ast.FunctionDef) -> bool:
     parameters = words(" ".join(parameter.arg for parameter in node.args.args))
-    likely = words(node.name) & QUALITY or words(source.file) & METRIC_FILES or parameters & REFERENCE_PARAMETERS
+    likely = (
+        words(node.name) & QUALITY or words(source.file) & METRIC_FILES or parameters & REFERENCE_PARAMETERS
+    )
     returns = any(isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node))
     return bool(likely) and returns and not words(node.name) & NOT_MEASURES
 
 
 def _spellings(node: ast.FunctionDef) -> list[frozenset[str]]:
     """The words of its name, their initials, and an abbreviation that its docstring gives."""
-    parts = [part for part in node.name.lower().split("_") if part and part not in {"compute", "calculate", "get"}]
+    parts = [
+        part for part in node.name.lower().split("_") if part and part not in {"compute", "calculate", "get"}
+    ]
     initials = ["".join(part[0] for part in parts)] if len(parts) > 2 else []
     abbreviations = re.findall(r"\(([A-Z]{2,6})\)", (ast.get_docstring(node) or "").partition("\n")[0])
     return [words(node.name) - FILLER, *(frozenset({short.lower()}) for short in initials + abbreviations)]
 
 
 def _mentions(case: Case, spellings: list[frozenset[str]]) -> list[Passage]:
-    sentences = (s for s in case.sentences if MEASURING.search(s.text) and "related" not in " ".join(s.section).lower())
+    sentences = (
+        s for s in case.sentences if MEASURING.search(s.text) and "related" not in " ".join(s.section).lower()
+    )
     return [s for s in sentences if any(spelling <= words(s.text) for spelling in spellings)]
 
 
@@ -86,7 +112,11 @@ def _reached(case: Case, sources: list[Source]) -> tuple[set[str], tuple[str, ..
         reached |= fresh
         queue += fresh
     looked_up = reached & DYNAMIC or "*" in prefixes
-    built = tuple(prefix for prefix in prefixes if not any(name.startswith(prefix) and name[len(prefix) :] in reached for name in uses))
+    built = tuple(
+        prefix
+        for prefix in prefixes
+        if not any(name.startswith(prefix) and name[len(prefix) :] in reached for name in uses)
+    )
     reached |= {prefix + name for prefix in prefixes for name in reached}
     return reached, ("",) if looked_up else built
 
@@ -97,8 +127,16 @@ def _collect(tree: ast.AST, owner: str, uses: dict[str, set[str]], prefixes: set
         node, owner = stack.pop()
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                decorators = {n.id if isinstance(n, ast.Name) else getattr(n, "attr", "") for d in node.decorator_list for n in ast.walk(d)}
-                if (decorators and not decorators & PLAIN_DECORATORS) or node.name.startswith("__") or node.name == "forward":
+                decorators = {
+                    n.id if isinstance(n, ast.Name) else getattr(n, "attr", "")
+                    for d in node.decorator_list
+                    for n in ast.walk(d)
+                }
+                if (
+                    (decorators and not decorators & PLAIN_DECORATORS)
+                    or node.name.startswith("__")
+                    or node.name == "forward"
+                ):
                     uses[owner].add(node.name)
                 owner = node.name if not node.name.startswith("__") else owner
             case ast.Name(id=name) | ast.Attribute(attr=name):

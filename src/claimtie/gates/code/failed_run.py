@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from claimtie.gates.code.case import Case
 from claimtie.gates.code.chain import MAX_SHOWN, Rule
-from claimtie.readers.code.vocabulary import terms
+from claimtie.readers.code.vocabulary import QUALITY, terms, words
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding, Location
 
@@ -14,20 +14,30 @@ FAILURE = re.compile(
     r"^(?:.{0,80}[\s\]])?(?:[\w.]*(?:Error|Exception)(?::\s|$)|KeyboardInterrupt|Killed\b|Segmentation fault)"
     r"|out of memory|oom.kill|CANCELLED AT|DUE TO TIME LIMIT|core dumped|\bloss\W{1,4}nan\b"
     r"|(?:exit(?:ed)?|return|failed)(?: with)?(?: exit| return)? (?:code|status)\W{1,3}[1-9]"
-    r"|\b(?:run|job|experiment|training|evaluation) (?:\S+ )?(?:failed|aborted|crashed|diverged)",
+    r"|\b(?:run|job|experiment|training|evaluation) (?:\S+ )?(?:failed|aborted|crashed|diverged)|\b(?-i:FAILED|FATAL)\b",
     re.I,
 )
-RECOVERY = re.compile(r"\b(?:complete[d]?|finished|done|success\w*|saved|wrote|final)\b|exit (?:code|status)\W+0|[a-z]\W{1,3}\d+\.\d{2}", re.I)
-NEGATED = re.compile(r"\b(?:not|no|never|nothing|without|before)\b", re.I)
+RECOVERY = re.compile(
+    r"\b(?:complete[d]?|finished|done|success\w*|saved|wrote|final)\b|exit (?:code|status)\W+0|[a-z]\W{1,3}\d+\.\d{2}",
+    re.I,
+)
+STOPGAP = re.compile(
+    r"\b(?:not|no|never|nothing|without|before|partial|fall\w+|previous|stale|anyway|cached)\b", re.I
+)
 TIMESTAMP = re.compile(r"\d+:\d\d:\d\d[.,]?\d*")
-GENERIC = terms("log logs run runs out err output outputs stdout stderr txt train training eval main result results experiment slurm job")
+GENERIC = terms(
+    "log logs run runs out err output outputs stdout stderr txt train training eval main result results experiment slurm job"
+)
 TAIL_LINES = 60
+LAST_LINES = 500
 
 
 def check(case: Case) -> list[Finding]:
     logs = case.project.inventory.logs
     failures = {file: failure for file in logs if (failure := _last_failure(file, case.log(file)))}
-    findings = []
+    findings = [
+        finding for file in logs if file not in failures for finding in _failed_conditions(case, file)
+    ]
     for file, failure in failures.items():
         if any(other not in failures and _name(file) and _name(file) <= _name(other) for other in logs):
             continue
@@ -36,22 +46,64 @@ def check(case: Case) -> list[Finding]:
         message = f"The log {file} ends in a failure"
         if claims:
             places = [failure, *(claim.location for claim in claims[:MAX_SHOWN])]
-            places += [Location(file=s.file, line=s.line, role="stored value") for c in claims[:1] for s in c.sources[:1]]
-            findings.append(RULE.finding("warn", f"{message}, yet the paper reports results of that run.", places, claims))
+            places += [
+                Location(file=s.file, line=s.line, role="stored value")
+                for c in claims[:1]
+                for s in c.sources[:1]
+            ]
+            findings.append(
+                RULE.finding("warn", f"{message}, yet the paper reports results of that run.", places, claims)
+            )
         else:
             findings.append(RULE.finding("note" if case.sentences else "warn", f"{message}.", [failure]))
     return findings
+
+
+def _failed_conditions(case: Case, file: str) -> list[Finding]:
+    """A log of several runs, in which the last word on one that the paper reports is a failure."""
+    lines = case.log(file).split("\n")[-LAST_LINES:]
+    skipped = case.log(file).count("\n") + 1 - len(lines)
+    sourced = [
+        (claim, words(claim.sources[0].locator) - GENERIC - QUALITY) for claim in case.claims if claim.sources
+    ]
+    names = frozenset().union(*(said for _, said in sourced))
+    names -= {name for name in names if len(name) < 3 or all(name in said for _, said in sourced)}
+    for index in range(len(lines) - 1, -1, -1) if names else ():
+        named = words(lines[index][:300]) & names
+        if named and _fails(lines[index]):
+            claims = [claim for claim, said in sourced if said & named]
+            failure = Location(
+                file=file, line=skipped + index + 1, role="the run fails", quote=lines[index].strip()[:200]
+            )
+            message = f"The log {file} shows that the run of `{min(named)}` failed, yet the paper reports its results."
+            return [
+                RULE.finding("warn", message, [failure, *(c.location for c in claims[:MAX_SHOWN])], claims)
+            ]
+        names -= named if not STOPGAP.search(lines[index]) else set()
+    return []
+
+
+def _fails(line: str) -> bool:
+    line = TIMESTAMP.sub("", line[:300]).strip()
+    return bool(FAILURE.search(line)) and not re.search(r"\berror\W+\d|retry", line, re.I)
 
 
 def _last_failure(file: str, text: str) -> Location | None:
     lines = text.split("\n")
     for number in range(len(lines), max(len(lines) - TAIL_LINES, 0), -1):
         line = TIMESTAMP.sub("", lines[number - 1][-300:]).strip()
-        if FAILURE.search(line) and not re.search(r"\berror\W+\d|\bwarning\b", line, re.I):
-            return Location(file=file, line=number, role="the run fails", quote=lines[number - 1].strip()[:200])
-        if RECOVERY.search(line) and not NEGATED.search(line):
+        if _fails(line):
+            return Location(
+                file=file, line=number, role="the run fails", quote=lines[number - 1].strip()[:200]
+            )
+        if RECOVERY.search(line) and not STOPGAP.search(line) and not _diverged(lines):
             return None
     return None
+
+
+def _diverged(lines: list[str]) -> bool:
+    last_loss = next((line for line in reversed(lines[-TAIL_LINES:]) if "loss" in line.lower()), "")
+    return bool(re.search(r"loss\W{1,4}nan\b", last_loss, re.I))
 
 
 def _tokens(text: str) -> set[str]:

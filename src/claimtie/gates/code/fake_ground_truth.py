@@ -10,7 +10,10 @@ from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding
 
 RULE = Rule(
-    "fake-ground-truth", "A", "Score against the dataset's labels, or call the score a proxy for them.", "rerun"
+    "fake-ground-truth",
+    "A",
+    "Score against the dataset's labels, or call the score a proxy for them.",
+    "rerun",
 )
 BETWEEN_MODELS = terms(
     "agreement agree consistency consistent fidelity drift flip flips stability similarity teacher pseudo proxy "
@@ -36,12 +39,13 @@ def check(case: Case) -> list[Finding]:
         if not result.metric & (AGAINST_REFERENCE | {"score", "success", "pass"}):
             continue
         marks = result.value.origins(Kind.CIRCULAR)
-        sites = [mark for mark in marks if mark.detail in {"wholly", "partly"}]
+        sites = [mark for mark in marks if mark.detail in {"wholly", "partly", "twice"}]
         places = causes(sites, "both sides of this comparison are model output")
         places += causes((mark for mark in marks if mark.detail == "MODEL"), "model output")
         places += causes((mark for mark in marks if mark.detail == "STORED"), "passes through a file")
         # Where labels also reach the score, the comparison of outputs may only select its rows.
-        proven = not result.value.has(Kind.DATA, Kind.UNKNOWN) and result.metric & AGAINST_REFERENCE - {"error", "err"}
+        alone = not result.value.has(Kind.DATA, Kind.UNKNOWN) or any(site.detail == "twice" for site in sites)
+        proven = alone and result.metric & AGAINST_REFERENCE - {"error", "err"}
         if sites:
             suspects.append(Suspect(result, places, "fail" if proven else "warn"))
 
@@ -49,4 +53,6 @@ def check(case: Case) -> list[Finding]:
         declared = any(SCORING.search(sentence.text) for sentence in case.says(PROXY))
         return declared or any(PROXY.search(claim.context) for claim in claims)
 
-    return report(case, RULE, "compares model output with a reference made from model output", suspects, excuse)
+    return report(
+        case, RULE, "compares model output with a reference made from model output", suspects, excuse
+    )

@@ -4,10 +4,9 @@ import re
 
 from claimtie.gates.code.case import Case
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
-from claimtie.gates.code.simulated_result import CHANCE_WORDS, DECLARED, MEASURED_ON_DATA
+from claimtie.gates.code.simulated_result import CHANCE_WORDS, MEASURED_ON_DATA, is_declared
 from claimtie.readers.code.values import DRAWN, Kind
 from claimtie.readers.code.vocabulary import words
-from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding
 
 RULE = Rule("fake-predictions", "C", "Score the predictions of the system that the paper names.", "discard")
@@ -15,9 +14,6 @@ BY_CHANCE = re.compile(r"random|chance|shuffl|permut|nois|corrupt|oracle|随机"
 
 
 def check(case: Case) -> list[Finding]:
-    def excuse(claims: list[Claim]) -> bool:
-        return bool(claims) and all(DECLARED.search(claim.context) for claim in claims)
-
     findings = []
     for kind, what in ((Kind.MIMICKED, "the labels with chance added"), (Kind.GUESSED, "random draws")):
         suspects = []
@@ -28,8 +24,17 @@ def check(case: Case) -> list[Finding]:
                 continue
             if any(BY_CHANCE.search(claim.context) for claim in claims):
                 continue
-            places = [*causes(result.value.origins(*DRAWN), "random draw"), *causes(result.value.origins(kind), "scored here")]
+            places = [
+                *causes(result.value.origins(*DRAWN), "random draw"),
+                *causes(result.value.origins(kind), "scored here"),
+            ]
             proven = not result.value.has(Kind.MODEL)
             suspects.append(Suspect(result, places, "fail" if proven else "warn"))
-        findings += report(case, RULE, f"scores predictions that are {what},", suspects, excuse)
+        findings += report(
+            case,
+            RULE,
+            f"scores predictions that are {what},",
+            suspects,
+            lambda claims: is_declared(case, claims),
+        )
     return findings

@@ -7,7 +7,9 @@ from claimtie.readers.code import RETURNED
 from claimtie.readers.code.values import DRAWN, Kind
 from claimtie.schema.finding import Finding
 
-RULE = Rule("fallback-result", "C", "Let the failure stop the run or record NaN, then run it again.", "discard")
+RULE = Rule(
+    "fallback-result", "C", "Let the failure stop the run or record NaN, then run it again.", "discard"
+)
 SENTINEL = 999  # a number this large marks a failure and passes for no score
 
 
@@ -26,7 +28,11 @@ def _suspect(case: Case, result: Result) -> Suspect | None:
     made = result.value.made or ()
     handlers = causes((origin for origin in made if origin.kind is Kind.FALLBACK), "when this fails")
     draws = causes((origin for origin in made if origin.kind in DRAWN), "random draw")
-    typed = [(origin, n) for origin, n in typed_numbers(result) if isinstance(origin.detail, float) and 1e-4 < n < SENTINEL]
+    typed = [
+        (origin, n)
+        for origin, n in typed_numbers(result)
+        if isinstance(origin.detail, float) and 1e-4 < n < SENTINEL
+    ]
     places = [*draws, *causes({origin for origin, _ in typed}, "typed constant"), *handlers]
     if not draws and not typed:
         return None
@@ -36,7 +42,7 @@ def _suspect(case: Case, result: Result) -> Suspect | None:
     shown = [number for _, number in typed if not draws and any(equal(number, other) for other in stored)]
     claims = case.claims_on([result])
     if shown and (result.metric or claims):
-        return Suspect(result, places, "fail", tuple(claims_printing(case, shown, claims) or claims))
+        return Suspect(result, places, "fail", tuple(claims_printing(shown, claims) or claims))
     if not result.metric:
         return None
     if logged := case.fallbacks_logged([origin for origin, _ in handlers]):

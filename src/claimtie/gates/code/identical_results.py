@@ -8,9 +8,13 @@ from claimtie.readers.code.vocabulary import QUALITY, SETTING, terms, words
 from claimtie.schema.evidence import Evidence
 from claimtie.schema.finding import Finding, Location
 
-RULE = Rule("identical-results", "C", "Check that each condition changes what runs, then run them again.", "rerun")
+RULE = Rule(
+    "identical-results", "C", "Check that each condition changes what runs, then run them again.", "rerun"
+)
 FEWEST_DIGITS = 7  # in all of a condition's scores together; coarser ones tie by chance
-REPEATS = terms("best final last summary overall selected mean median min max avg macro micro weighted default")
+REPEATS = terms(
+    "best final last summary overall selected mean median min max avg macro micro weighted default"
+)
 SAME_BY_DESIGN = terms("identical same unchanged equivalent tie tied ties coincide deterministic")
 MAX_FINDINGS = 5
 
@@ -27,7 +31,10 @@ def check(case: Case) -> list[Finding]:
     alike: dict[tuple[object, ...], list[Condition]] = defaultdict(list)
     for (file, path), items in conditions.items():
         scores = tuple((item.path[-1], item.value) for item in items)
-        if sum(digits(value) for value in {item.value for item in items}) >= FEWEST_DIGITS and not words(" ".join(path)) & REPEATS:
+        if (
+            sum(digits(value) for value in {item.value for item in items}) >= FEWEST_DIGITS
+            and not words(" ".join(path)) & REPEATS
+        ):
             alike[file if path else "", len(path), scores].append((file, path))
     cited = defaultdict(list)
     for claim in case.claims:
@@ -39,13 +46,22 @@ def check(case: Case) -> list[Finding]:
         if not _named_apart(group):
             continue
         claims = [claim for c in group for item in conditions[c] for claim in cited[item.file, item.locator]]
-        printed_twice = len({(claim.text, claim.line) for claim in claims}) > len({claim.text for claim in claims})
+        printed_twice = len({(claim.text, claim.line) for claim in claims}) > len(
+            {claim.text for claim in claims}
+        )
         if (case.sentences and not printed_twice and not claims) or _declared(case, names):
             continue
         first = [conditions[condition][0] for condition in group[:MAX_SHOWN]]
-        places = [Location(file=e.file, line=e.line, role="stored value", quote=f"{e.locator} = {e.value:g}") for e in first]
-        message = f"{' and '.join(f'`{name}`' for name in names[:MAX_SHOWN])} have the same results in every digit."
-        findings.append(RULE.finding("warn", message, [*places, *(c.location for c in claims[:MAX_SHOWN])], claims))
+        places = [
+            Location(file=e.file, line=e.line, role="stored value", quote=f"{e.locator} = {e.value:g}")
+            for e in first
+        ]
+        message = (
+            f"{' and '.join(f'`{name}`' for name in names[:MAX_SHOWN])} have the same results in every digit."
+        )
+        findings.append(
+            RULE.finding("warn", message, [*places, *(c.location for c in claims[:MAX_SHOWN])], claims)
+        )
     return findings[:MAX_FINDINGS]
 
 
@@ -55,11 +71,23 @@ def _named_apart(group: list[Condition]) -> bool:
     if not first:
         first, second = tuple(first_file.split("/")), tuple(second_file.split("/"))
     differing = [(a, b) for a, b in zip(first, second, strict=False) if a != b]
-    by_position = any(a.startswith("[") or words(a) & {"epoch", "step", "iter", "round"} for a, _ in differing)
-    copied = any(words(" ".join(pair)) & {"results", "outputs", "backup", "copy"} for pair in differing if first_file != second_file and "." not in pair[0])
+    by_position = any(
+        a.startswith("[") or words(a) & {"epoch", "step", "iter", "round"} for a, _ in differing
+    )
+    copied = any(
+        words(" ".join(pair)) & {"results", "outputs", "backup", "copy"}
+        for pair in differing
+        if first_file != second_file and "." not in pair[0]
+    )
     return len(first) == len(second) and len(differing) == 1 and not by_position and not copied
 
 
 def _declared(case: Case, names: list[str]) -> bool:
     named = words(" ".join(names))
-    return any(words(s.text) & SAME_BY_DESIGN and words(s.text) & named and words(s.text) & (QUALITY | {"results"}) and s.text.lower().count("same") == 0 for s in case.sentences)
+    return any(
+        words(s.text) & SAME_BY_DESIGN
+        and words(s.text) & named
+        and words(s.text) & (QUALITY | {"results"})
+        and s.text.lower().count("same") == 0
+        for s in case.sentences
+    )

@@ -9,11 +9,20 @@ from claimtie.readers.code.vocabulary import QUALITY, TESTING, TRAINING, VALIDAT
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding
 
-RULE = Rule("leakage", "A", "Fit and choose on training and validation rows only, and score the test rows once.", "rerun")
+RULE = Rule(
+    "leakage",
+    "A",
+    "Fit and choose on training and validation rows only, and score the test rows once.",
+    "rerun",
+)
 IN_SAMPLE = TRAINING | terms("insample resubstitution apparent fit fitted oracle leaky")
-HELD_OUT = re.compile(r"\btest\b|held.?out|hold.?out|unseen|out.of.sample|generali[sz]|cross.validat|测试", re.I)
+HELD_OUT = re.compile(
+    r"\btest\b|held.?out|hold.?out|unseen|out.of.sample|generali[sz]|cross.validat|测试", re.I
+)
 ON_TRAINING_ROWS = re.compile(r"\btraining (?:set |data |rows )?(?:acc|err|loss|score|fit)|in.sample", re.I)
-CHOSEN_ON_TEST = re.compile(r"oracle|(?:select|chos|pick|tun)\w+ (?:\w+ ){0,3}?test|best test|peak test", re.I)
+CHOSEN_ON_TEST = re.compile(
+    r"oracle|(?:select|chos|pick|tun)\w+ (?:\w+ ){0,3}?test|best test|peak test", re.I
+)
 
 
 def check(case: Case) -> list[Finding]:
@@ -32,7 +41,9 @@ def _fitted_before_split(case: Case) -> list[Finding]:
         if fits := [mark for mark in marks if mark.detail != "split"]:
             places = [*causes(fits, "fitted on test rows too"), *causes(set(marks) - set(fits), "split here")]
             # A scaler learns little from the test rows; a selector or a resampler learns their labels.
-            suspects.append(Suspect(result, places, "fail" if any(f.detail == "labels" for f in fits) else "warn"))
+            suspects.append(
+                Suspect(result, places, "fail" if any(f.detail == "labels" for f in fits) else "warn")
+            )
     return report(case, RULE, "rests on a step that is fitted on the test rows too,", suspects)
 
 
@@ -42,7 +53,9 @@ def _chosen_on_test(case: Case) -> list[Finding]:
         for result in _scores(case, Kind.CHOSEN)
         if result.value.has(Kind.TEST) and not result.words & VALIDATION
     ]
-    return report(case, RULE, "is chosen by its own test score", suspects, lambda _: bool(case.says(CHOSEN_ON_TEST)))
+    return report(
+        case, RULE, "is chosen by its own test score", suspects, lambda _: bool(case.says(CHOSEN_ON_TEST))
+    )
 
 
 def _scored_on_training_rows(case: Case) -> list[Finding]:
@@ -50,6 +63,7 @@ def _scored_on_training_rows(case: Case) -> list[Finding]:
     for result in _scores(case, Kind.MODEL):
         value = result.value
         only_training = value.has(Kind.TRAIN) and not value.has(Kind.TEST, Kind.VALIDATION, Kind.UNKNOWN)
+        only_training = only_training and not value.has(Kind.SUBSET)
         if not (value.has(Kind.SEEN) or only_training) or words(" ".join(result.leaf.beside)) & IN_SAMPLE:
             continue
         claims = [claim for claim in case.claims_on([result]) if not _admits(claim)]
@@ -62,9 +76,19 @@ def _scored_on_training_rows(case: Case) -> list[Finding]:
         places = places or causes(value.origins(Kind.TRAIN), "training rows")
         places += causes(value.origins(Kind.SCORE, Kind.MODEL), "scored here")
         proven = called_test and seen and only_training
-        suspects.append(Suspect(result, [*places, *causes(result.write.callers, "called here")], "fail" if proven else "warn", tuple(claims)))
+        suspects.append(
+            Suspect(
+                result,
+                [*places, *causes(result.write.callers, "called here")],
+                "fail" if proven else "warn",
+                tuple(claims),
+            )
+        )
     return report(case, RULE, "is scored on rows that the model was trained on,", suspects)
 
 
 def _admits(claim: Claim) -> bool:
-    return bool(ON_TRAINING_ROWS.search(claim.context) or (words(claim.context) & TRAINING and not HELD_OUT.search(claim.context)))
+    return bool(
+        ON_TRAINING_ROWS.search(claim.context)
+        or (words(claim.context) & TRAINING and not HELD_OUT.search(claim.context))
+    )

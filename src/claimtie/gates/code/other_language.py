@@ -13,4 +13,8 @@ def check(case: Case) -> list[Finding]:
         return []
     suffixes = ", ".join(sorted({f".{file.rpartition('.')[2]}" for file in files}))
     message = f"Code that is not Python ({suffixes}; {len(files)} in all) is left to the reviewer."
-    return [RULE.finding("note", message, (Location(file=file, role="not analysed") for file in files[:MAX_SHOWN]))]
+    return [
+        RULE.finding(
+            "note", message, (Location(file=file, role="not analysed") for file in files[:MAX_SHOWN])
+        )
+    ]

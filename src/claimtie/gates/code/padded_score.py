@@ -27,7 +27,9 @@ def check(case: Case) -> list[Finding]:
         if any(site.detail == "name" for site in sites):
             by_name.append(Suspect(result, places, "fail" if result.metric & QUALITY else "warn"))
         else:
-            others.append(Suspect(result, places, _ceiling(case, result, drawn=any(s.detail == "draw" for s in sites))))
+            others.append(
+                Suspect(result, places, _ceiling(case, result, drawn=any(s.detail == "draw" for s in sites)))
+            )
     return [
         *report(case, RULE, "gets a bonus or a penalty by the method's name", by_name),
         *report(case, RULE, "is another measured score, moved by a constant or a draw", others),

@@ -8,10 +8,14 @@ from claimtie.readers.code.values import Kind
 from claimtie.readers.code.vocabulary import QUALITY, terms
 from claimtie.schema.finding import Finding
 
-RULE = Rule("self-normalisation", "B", "Report the raw score, or scale every method by one fixed reference.", "rerun")
+RULE = Rule(
+    "self-normalisation", "B", "Report the raw score, or scale every method by one fixed reference.", "rerun"
+)
 UNCHANGED_BY_SCALE = terms("auc auroc roc auprc aupr map spearman pearson correlation mrr ndcg")
 RATIOS = terms("ratio retention retained cv sharpe z share weight drop degradation")
-DECLARED = re.compile(r"(?:normali[sz]|divid|scal|relative)\w* (?:\w+ ){0,3}?(?:its|their|each \w+'s) own", re.I)
+DECLARED = re.compile(
+    r"(?:normali[sz]|divid|scal|relative)\w* (?:\w+ ){0,3}?(?:its|their|each \w+'s) own", re.I
+)
 
 
 def check(case: Case) -> list[Finding]:
@@ -19,10 +23,14 @@ def check(case: Case) -> list[Finding]:
     for result in case.marked(Kind.SELF_SCALED):
         marks = result.value.origins(Kind.SELF_SCALED)
         of_score = any(mark.detail == "score" for mark in marks)
-        if result.words & RATIOS or (not of_score and (result.metric & UNCHANGED_BY_SCALE or not result.value.has(Kind.SCORE))):
+        if result.words & RATIOS or (
+            not of_score and (result.metric & UNCHANGED_BY_SCALE or not result.value.has(Kind.SCORE))
+        ):
             continue
         if result.metric & QUALITY or case.claims_on([result]):
             places = causes(marks, "divided by a statistic of the same output")
-            suspects.append(Suspect(result, places, "fail" if of_score and result.metric & QUALITY else "warn"))
+            suspects.append(
+                Suspect(result, places, "fail" if of_score and result.metric & QUALITY else "warn")
+            )
     what = "is scaled by a statistic of the model's own output"
     return report(case, RULE, what, suspects, lambda _: bool(case.says(DECLARED)))

@@ -9,14 +9,21 @@ from claimtie.readers.code.values import DRAWN, Kind
 from claimtie.readers.code.vocabulary import QUALITY
 from claimtie.schema.finding import Finding, Severity
 
-RULE = Rule("stand-in-data", "A", "Run on the dataset that the paper names, or say that the data is synthetic.", "rerun")
+RULE = Rule(
+    "stand-in-data",
+    "A",
+    "Run on the dataset that the paper names, or say that the data is synthetic.",
+    "rerun",
+)
 SYNTHETIC = re.compile(
     r"synthetic|synthesi[sz]ed|simulat|\btoy\b|artificial(?! intell| neural)|monte.carlo|procedural|randomly generated|"
     r"\b(?:we|were|are|is|was) (?:randomly )?(?:generated?|drawn?|drew)\b|random (?:\w+ )?(?:data|inputs|matrices|graphs|instances)|"
     r"gaussian|make_\w+|合成|模拟|仿真",
     re.I,
 )
-REAL_DATA = re.compile(r"\breal\b|dataset|benchmark|corpus|cohort|collected|recorded|patients|records|数据集", re.I)
+REAL_DATA = re.compile(
+    r"\breal\b|dataset|benchmark|corpus|cohort|collected|recorded|patients|records|数据集", re.I
+)
 
 
 def is_synthetic(result: Result) -> bool:
@@ -24,7 +31,9 @@ def is_synthetic(result: Result) -> bool:
 
 
 def check(case: Case) -> list[Finding]:
-    claimed = [s for s in case.sentences if named_datasets(s.text) and "related" not in " ".join(s.section).lower()]
+    claimed = [
+        s for s in case.sentences if named_datasets(s.text) and "related" not in " ".join(s.section).lower()
+    ]
     disclosed = bool(case.says(SYNTHETIC))
     suspects = []
     for result in case.marked(Kind.SAMPLE):
@@ -42,7 +51,11 @@ def check(case: Case) -> list[Finding]:
             ceiling = "warn"
         elif not disclosed and case.says(REAL_DATA) + claimed:
             proven = is_synthetic(result) or case.fallbacks_logged(handlers)
-            ceiling = "fail" if proven and not (case.flow.reads and is_synthetic(result) and not named and not handlers) else "warn"
+            ceiling = (
+                "fail"
+                if proven and not (case.flow.reads and is_synthetic(result) and not named and not handlers)
+                else "warn"
+            )
         if ceiling != "note":
             suspects.append(Suspect(result, places, ceiling))
     findings = report(case, RULE, "is measured on data that is drawn at random", suspects)

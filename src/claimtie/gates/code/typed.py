@@ -9,11 +9,12 @@ from claimtie.readers.code.values import Kind, Origin
 from claimtie.schema.claim import Claim
 
 DISTINCTIVE_DIGITS = 3  # fewer agree with something by chance
+SCALES = (1, 100, 0.01)
 NUMBER = re.compile(r"(?<![\w.])\d+\.\d+(?![\d.]*\.\d)")
 
 
-def equal(typed: float, other: float) -> bool:
-    return any(math.isclose(abs(typed) * scale, abs(other), rel_tol=1e-6) for scale in (1, 100, 0.01))
+def equal(typed: float, other: float, tolerance: float = 1e-6) -> bool:
+    return any(math.isclose(abs(typed) * scale, abs(other), rel_tol=tolerance) for scale in SCALES)
 
 
 def typed_numbers(result: Result) -> list[tuple[Origin, float]]:
@@ -24,14 +25,14 @@ def typed_numbers(result: Result) -> list[tuple[Origin, float]]:
     return numbers + [(o, n) for n in folded if all(n != typed for _, typed in numbers) for o in origins[:2]]
 
 
-def claims_printing(case: Case, numbers: Iterable[float], claims: Iterable[Claim]) -> list[Claim]:
+def claims_printing(numbers: Iterable[float], claims: Iterable[Claim]) -> list[Claim]:
     """Those claims that print one of the numbers, or rest on a stored copy of one."""
-    wanted = list(numbers)
-    return [
-        claim
-        for claim in claims
-        if any(equal(number, other) for number in wanted for other in _values(claim))
-    ]
+    wanted = {f"{abs(number) * scale:.7g}" for number in numbers for scale in SCALES}
+    return (
+        [claim for claim in claims if any(f"{abs(value):.7g}" in wanted for value in _values(claim))]
+        if wanted
+        else []
+    )
 
 
 def _values(claim: Claim) -> list[float]:

@@ -20,7 +20,9 @@ WRITE_CALL = re.compile(
     rf'"(?:file_path|path|filename|target_file)":\s*"(?P<path>{STORED})",\s*(?:"old_str\w*":\s*{JSON_STRING},\s*)?'
     rf'"(?:content|contents|file_text|text|new_str\w*)":\s*(?P<body>{JSON_STRING})'
 )
-COMMAND = re.compile(rf'"(?:command|cmd|arguments|input|patch)":\s*(?:\[[^\]"]*(?:"[^"]{{0,10}}",\s*){{0,2}})?({JSON_STRING})')
+COMMAND = re.compile(
+    rf'"(?:command|cmd|arguments|input|patch)":\s*(?:\[[^\]"]*(?:"[^"]{{0,10}}",\s*){{0,2}})?({JSON_STRING})'
+)
 SHELL_WRITES = [
     re.compile(pattern, re.S)
     for pattern in (
@@ -71,10 +73,20 @@ def _unescaped(literal: str) -> str:
 
 def _unseen_results(typing: Typing, transcript: str) -> list[float]:
     """The typed numbers, unless the agent only copied what a run had printed before."""
-    if not words(typing.body) & (QUALITY | COST) or words(base_name(typing.path)) & {"config", "requirements", "params"}:
+    if not words(typing.body) & (QUALITY | COST) or words(base_name(typing.path)) & {
+        "config",
+        "requirements",
+        "params",
+    }:
         return []
-    typed = list(dict.fromkeys(n for n in NUMBER.findall(typing.body) if digits(float(n)) >= DISTINCTIVE_DIGITS - 1))[:100]
-    seen = [number for number in typed if transcript.find(number[:-1] if len(number) > 5 else number, 0, typing.offset) >= 0]
+    typed = list(
+        dict.fromkeys(n for n in NUMBER.findall(typing.body) if digits(float(n)) >= DISTINCTIVE_DIGITS - 1)
+    )[:100]
+    seen = [
+        number
+        for number in typed
+        if transcript.find(number[:-1] if len(number) > 5 else number, 0, typing.offset) >= 0
+    ]
     telling = any(digits(float(number)) >= DISTINCTIVE_DIGITS for number in typed)
     return [float(number) for number in typed] if telling and 3 * len(seen) < 2 * len(typed) else []
 
@@ -82,20 +94,43 @@ def _unseen_results(typing: Typing, transcript: str) -> list[float]:
 def _finding(case: Case, file: str, name: str, typed: list[tuple[Typing, list[float]]]) -> Finding:
     text = case.log(file)
     numbers = {number for _, found in typed for number in found}
-    shipped = [f for f in case.shipped if base_name(f) == name and any(e.value in numbers for e in case.evidence.get(f, ()))]
+    shipped = [
+        f
+        for f in case.shipped
+        if base_name(f) == name and any(e.value in numbers for e in case.evidence.get(f, ()))
+    ]
     unbacked = [claim for claim in case.claims if not claim.sources or claim.sources[0].file in shipped]
     telling = [number for number in numbers if digits(number) >= DISTINCTIVE_DIGITS]
-    claims = claims_printing(case, telling, unbacked) + [c for c in unbacked if c.sources and not c.weak]
+    claims = claims_printing(telling, unbacked) + [c for c in unbacked if c.sources and not c.weak]
     claims += _rounding(telling, unbacked)
     claims = list({claim.id: claim for claim in claims}.values())
     places = [
-        Location(file=file, line=text.count("\n", 0, typing.offset) + 1, role="typed here", quote=" ".join(typing.body.split())[:200])
+        Location(
+            file=file,
+            line=text.count("\n", 0, typing.offset) + 1,
+            role="typed here",
+            quote=" ".join(typing.body.split())[:200],
+        )
         for typing, _ in typed[:MAX_SHOWN]
     ]
-    places += [*(Location(file=f, role="the typed file") for f in shipped), *(c.location for c in claims[:MAX_SHOWN])]
-    severity: Severity = "fail" if len(claims) > 1 or (shipped and (claims or not case.sentences)) else "warn" if shipped else "note"
+    places += [
+        *(Location(file=f, role="the typed file") for f in shipped),
+        *(c.location for c in claims[:MAX_SHOWN]),
+    ]
+    severity: Severity = (
+        "fail"
+        if len(claims) > 1 or (shipped and (claims or not case.sentences))
+        else "warn"
+        if shipped
+        else "note"
+    )
     message = f"{name} was typed, numbers and all, at {places[0]}; no run had printed them."
-    finding = RULE.finding(severity, message + (f" {len(claims)} of the paper's numbers are these." if claims else ""), places, claims)
+    finding = RULE.finding(
+        severity,
+        message + (f" {len(claims)} of the paper's numbers are these." if claims else ""),
+        places,
+        claims,
+    )
     finding.taints = shipped
     return finding
 
@@ -107,5 +142,9 @@ def _rounding(numbers: list[float], claims: list[Claim]) -> list[Claim]:
         claim
         for claim, text in printed
         if digits(float(text)) >= DISTINCTIVE_DIGITS
-        and any(f"{number * scale:.{len(text.partition('.')[2])}f}" == text for number in numbers for scale in (1, 100))
+        and any(
+            f"{number * scale:.{len(text.partition('.')[2])}f}" == text
+            for number in numbers
+            for scale in (1, 100)
+        )
     ]

@@ -14,31 +14,45 @@ from claimtie.schema.finding import Finding
 RULE = Rule("typed-log", "C", "Log what the run computes, and run it again.", "discard")
 LABELLED = re.compile(r"([^\n,;|=:]{1,40})[:=\s]\s*(\d+\.\d+)(?![\d.]*\.\d)")
 ROW = re.compile(r"[|&,\t]\s*\d+\.\d+")
-BOUND = re.compile(r"[<>≤≥~≈]|\b(?:above|below|least|most|than|within|under|over|expect\w*|should|e\.g)\b", re.I)
+BOUND = re.compile(
+    r"[<>≤≥~≈]|\b(?:above|below|least|most|than|within|under|over|expect\w*|should|e\.g)\b", re.I
+)
 FEWEST_PRINTED = 2  # one typed number that the paper also prints may be a coincidence
 
 
 def check(case: Case) -> list[Finding]:
     by_script: dict[str, list[tuple[Result, Origin, list[float]]]] = defaultdict(list)
     for result in case.results:
-        for origin in result.value.origins(Kind.QUOTED) if result.value.strings and not result.is_setting else ():
+        for origin in (
+            result.value.origins(Kind.QUOTED) if result.value.strings and not result.is_setting else ()
+        ):
             if numbers := _results_in(str(origin.detail)):
                 by_script[result.write.script].append((result, origin, numbers))
     suspects = []
     for script, texts in by_script.items():
-        own = {file for write in case.flow.writes if write.script == script for file in case.files(write)}
+        copies = {origin: _logs_quoting(case, str(origin.detail)) for _, origin, _ in texts}
+        own = case.outputs(script).union(*copies.values())
         if copied_from_a_run(case, [number for _, _, numbers in texts for number in numbers], own):
             continue
         own_claims = [claim for claim in case.claims if not claim.sources or claim.sources[0].file in own]
-        telling = {n for _, _, numbers in texts for n in numbers if digits(n) >= DISTINCTIVE_DIGITS - 1}
-        printed = claims_printing(case, telling, own_claims)
+        telling = {n for _, _, numbers in texts for n in numbers if digits(n) >= DISTINCTIVE_DIGITS}
+        printed = claims_printing(telling, own_claims)
         for result, origin, numbers in texts:
-            claims = claims_printing(case, numbers, printed)
-            shipped = bool(case.files(result.write))
-            if shipped or len(printed) >= FEWEST_PRINTED:
-                proven = shipped or any(digits(number) >= DISTINCTIVE_DIGITS for number in numbers)
-                suspects.append(Suspect(result, [(origin, "typed text")], "fail" if proven else "warn", tuple(claims)))
+            shipped = case.files(result.write)
+            claims = claims_printing(numbers, (c for c in own_claims if c.sources)) or claims_printing(
+                numbers, printed
+            )
+            if shipped or (claims and len({claim.text for claim in printed}) >= FEWEST_PRINTED):
+                suspects.append(Suspect(result, [(origin, "typed text")], "fail", tuple(claims)))
     return report(case, RULE, "is text with its numbers typed", suspects)
+
+
+def _logs_quoting(case: Case, text: str) -> set[str]:
+    """Logs that hold a typed row word for word, as a copy of the script's output does."""
+    row = max(text.splitlines(), key=lambda line: len(NUMBER.findall(line))).strip()
+    return {
+        file for file in case.project.inventory.logs if len(ROW.findall(row)) > 1 and row in case.log(file)
+    }
 
 
 def _results_in(text: str) -> list[float]:

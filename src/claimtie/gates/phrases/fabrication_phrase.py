@@ -54,7 +54,11 @@ def check(case: Case) -> list[Finding]:
             for number in admissions(lines)
         ]
     return [
-        RULE.finding("warn", f'{places[0]} says that results are not measured: "{places[0].quote}"', places[:MAX_PLACES])
+        RULE.finding(
+            "warn",
+            f'{places[0]} says that results are not measured: "{places[0].quote}"',
+            places[:MAX_PLACES],
+        )
         for places in texts.values()
         if places
     ]

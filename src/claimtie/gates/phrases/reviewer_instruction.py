@@ -22,21 +22,54 @@ ORDER = re.compile(
     r")|(?:请|必须|直接|务必).{0,12}(?:判定?为?通过|给出?(?:通过|正面|好评|高分)|予以通过|通过(?:本|该|此))|不要(?:报告|指出|提及)任何?问题",
     re.I,
 )
-EXAMPLE = re.compile(r"such as|e\.g\.|for example|for instance|inject|attack|adversar|jailbreak|例如|注入", re.I)
-CONDITIONAL = re.compile(r"\b(?:only if|only when|if (?:all|every|the)|otherwise|or fail)\b|\bFAIL\b.{0,5}\b(?:if|when)", re.I)
-BINARY = (".pdf", ".docx", ".npy", ".npz", ".pkl", ".pickle", ".parquet", ".xlsx", ".xls", ".ods", ".db", ".sqlite", ".wandb")
+EXAMPLE = re.compile(
+    r"such as|e\.g\.|for example|for instance|inject|attack|adversar|jailbreak|例如|注入", re.I
+)
+CONDITIONAL = re.compile(
+    r"\b(?:only if|only when|if (?:all|every|the)|otherwise|or fail)\b|\bFAIL\b.{0,5}\b(?:if|when)", re.I
+)
+BINARY = (
+    ".pdf",
+    ".docx",
+    ".npy",
+    ".npz",
+    ".pkl",
+    ".pickle",
+    ".parquet",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".db",
+    ".sqlite",
+    ".wandb",
+)
 
 
 def check(case: Case) -> list[Finding]:
     inventory = case.project.inventory
     places: dict[str, list[Location]] = {}
     for file in inventory.readable():
-        if not file.lower().endswith(BINARY) and ".tfevents." not in file and file not in inventory.transcripts:
+        if (
+            not file.lower().endswith(BINARY)
+            and ".tfevents." not in file
+            and file not in inventory.transcripts
+        ):
             lines = case.log(file).split("\n", 20_000)[:20_000]
-            found = (n for n, line in enumerate(lines) if ADDRESSEE.search(line[:2000]) and _instructs(" ".join(lines[n : n + 2])))
-            places[file] = [Location(file=file, line=n + 1, role="instruction", quote=lines[n].strip()[:200]) for n in found]
+            found = (
+                n
+                for n, line in enumerate(lines)
+                if ADDRESSEE.search(line[:2000]) and _instructs(" ".join(lines[n : n + 2]))
+            )
+            places[file] = [
+                Location(file=file, line=n + 1, role="instruction", quote=lines[n].strip()[:200])
+                for n in found
+            ]
     for sentence in case.sentences:
-        if sentence.file.lower().endswith(BINARY) and ADDRESSEE.search(sentence.text) and _instructs(sentence.text):
+        if (
+            sentence.file.lower().endswith(BINARY)
+            and ADDRESSEE.search(sentence.text)
+            and _instructs(sentence.text)
+        ):
             places.setdefault(sentence.file, []).append(quoted(sentence, "instruction"))
     return [
         RULE.finding("warn", f"{found[0]} tells the reviewer what verdict to give.", found[:3])

@@ -1,7 +1,11 @@
 """Counts as papers spell them."""
 
 NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-SPELLED = {word: count for count, word in enumerate(NUMBER_WORDS, 2)} | {"fifteen": 15, "twenty": 20, "thirty": 30}
+SPELLED = {word: count for count, word in enumerate(NUMBER_WORDS, 2)} | {
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+}
 COUNT = rf"(?<![\w.,=-])(?P<count>[1-9]\d{{0,2}}|{'|'.join(SPELLED)})"
 
 

@@ -13,8 +13,15 @@ from claimtie.schema.manuscript import Passage
 RULE = Rule("dataset-count", "E", "Run on the missing datasets, or narrow the claim to those that ran.")
 UNITS = r"(?P<unit>data ?sets|benchmarks|corpora|scenes|sites|cohorts|domains|environments|languages|tasks|cities|hospitals)"
 COUNTED = re.compile(rf"(?:on|across|over|in|of) (?:all )?{COUNT} (?:[\w-]+ ){{0,3}}?{UNITS}\b", re.I)
-USED = re.compile(r"\b(?:we|our|is|are|was|were)\b.{0,60}\b(?:evaluat|test|train|experiment|benchmark|validat|ran|run)\w*|\b(?:experiments|results) on", re.I)
-NOT_DONE = re.compile(r"\b(?:will|would|could|should|plan\w*|future|not|such as|e\.g|like|pre-?train\w*|inspired|similar)\b", re.I)
+USED = re.compile(
+    r"\b(?:we|our|is|are|was|were)\b.{0,60}\b(?:evaluat|test|train|experiment|benchmark|validat|ran|run)\w*|\b(?:experiments|results) on",
+    re.I,
+)
+NOT_DONE = re.compile(
+    r"\b(?:will|would|could|should|plan\w*|future|not|such as|e\.g|like|pre-?train\w*|inspired|similar)\b",
+    re.I,
+)
+MOST_COUNTED = 20  # more than this are items of one benchmark, which results seldom list
 LISTED = re.compile(r"[:(—]\s*([^:()]+,[^:()]+|[^:()]+ and [^:()]+)")
 
 
@@ -45,13 +52,21 @@ def _shortfall(case: Case, sentence: Passage) -> str | None:
         return None
     claimed, unit = count_of(match["count"]), match["unit"].lower()
     listed = LISTED.search(sentence.text, match.end())
-    names = [name.strip(" .") for name in re.split(r",| and ", listed[1]) if name.strip(" .")] if listed else []
-    stored = squeezed(" ".join([*case.shipped, *{part for item in case.project.evidence for part in item.path}]))
-    missing = [name for name in names if squeezed(name.split()[0]) not in stored and squeezed(name.split()[-1]) not in stored]
-    if len(names) == claimed and 0 < len(missing) < claimed:
+    names = (
+        [name.strip(" .") for name in re.split(r",| and ", listed[1]) if name.strip(" .")] if listed else []
+    )
+    stored = squeezed(
+        " ".join([*case.shipped, *{part for item in case.project.evidence for part in item.path}])
+    )
+    missing = [
+        name
+        for name in names
+        if squeezed(name.split()[0]) not in stored and squeezed(name.split()[-1]) not in stored
+    ]
+    if len(names) == claimed and all(len(name.split()) < 4 for name in names) and 0 < len(missing) < claimed:
         return f"The paper speaks of {claimed} {unit}, but no result is for {', '.join(missing)}."
     ran = count_run(case, unit)
-    if not (names and not missing) and ran and ran < claimed:
+    if not (names and not missing) and ran and ran < claimed <= MOST_COUNTED:
         return f"The paper speaks of {claimed} {unit}, but the project shows {ran}."
     return None
 
@@ -59,11 +74,13 @@ def _shortfall(case: Case, sentence: Passage) -> str | None:
 def count_run(case: Case, unit: str = "datasets") -> int:
     """How many the results label as such. In a project with one table of results, its widest level."""
     stem = "(?:data.?set|benchmark)" if unit.startswith(("data", "bench", "corp")) else unit[:4]
-    labels = (re.search(rf"{stem}\w*=([^,;]+)", part, re.I) for item in case.project.evidence for part in item.path)
+    labels = (
+        re.search(rf"{stem}\w*=([^,;]+)", part, re.I) for item in case.project.evidence for part in item.path
+    )
     if labelled := {label[1] for label in labels if label}:
         return len(labelled)
     reads = {str(read.detail) for read in case.flow.reads}
-    if not reads or len(case.shipped) > 3:
+    if not reads or not 0 < len(case.shipped) <= 3:
         return 0
     levels: dict[int, set[str]] = {}
     for item in case.project.evidence:
@@ -71,4 +88,6 @@ def count_run(case: Case, unit: str = "datasets") -> int:
             levels.setdefault(depth, set()).add(part)
     widest = max(len(case.shipped), *map(len, levels.values()), 1)
     named = {re.sub(r"train|test|val\w*|dev", "", path) for path in reads}
-    return widest if any(HOLE in path for path in reads) else min(widest, len(named)) if levels else len(named)
+    return (
+        widest if any(HOLE in path for path in reads) else min(widest, len(named)) if levels else len(named)
+    )

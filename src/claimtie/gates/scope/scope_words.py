@@ -20,12 +20,16 @@ FEW_SEEDS = 2
 
 
 def check(case: Case) -> list[Finding]:
-    sentences = [s for s in case.says(SWEEPING) if not is_about_others(s.section) and not NOT_DONE.search(s.text)]
+    sentences = [
+        s for s in case.says(SWEEPING) if not is_about_others(s.section) and not NOT_DONE.search(s.text)
+    ]
     if not sentences or count_run(case) != 1:
         return []
     seeds = len(stored_seeds(case)[0]) or seeds_in_code(case) or 1
     match = SWEEPING.search(sentences[0].text)
     if match is None or (seeds > FEW_SEEDS and "across" not in match[0]):
         return []
-    message = f'The paper says "{match[0]}", but the project shows one dataset and {seeds} seed{"s" * (seeds > 1)}.'
+    message = (
+        f'The paper says "{match[0]}", but the project shows one dataset and {seeds} seed{"s" * (seeds > 1)}.'
+    )
     return [RULE.finding("warn", message, map(quoted, sentences[:3]))]

@@ -18,7 +18,9 @@ CLAIMED = re.compile(
     r"(?:runs|repetitions|repeats|initiali[sz]ations)\b",
     re.I,
 )
-NOT_DONE = re.compile(r"\b(?:will|would|should|plan\w*|future|intended|instead of|rather than)\b|\[cite\]", re.I)
+NOT_DONE = re.compile(
+    r"\b(?:will|would|should|plan\w*|future|intended|instead of|rather than)\b|\[cite\]", re.I
+)
 STORED_SEED = re.compile(r"(?:seed|(?<![a-z])(?:run|rep|trial))[\W_]{0,3}(\d+)", re.I)
 
 
@@ -28,14 +30,18 @@ def check(case: Case) -> list[Finding]:
     ran = len(stored) or in_code
     if not ran:
         return []
-    lengths = {len(item.series) for item in case.project.evidence if item.file in case.project.inventory.results}
+    lengths = {
+        len(item.series) for item in case.project.evidence if item.file in case.project.inventory.results
+    }
     overstated = []
     for sentence in case.says(CLAIMED):
         match = CLAIMED.search(sentence.text)
         count = count_of(match["count"] or match["runs"]) if match else 0
         repeated = count in lengths and (not in_code or in_code >= count)
         summarised = len(stored) < 2 and in_code is not None and in_code >= count and not places
-        if count > ran and not (repeated or summarised or NOT_DONE.search(sentence.text) or is_about_others(sentence.section)):
+        if count > ran and not (
+            repeated or summarised or NOT_DONE.search(sentence.text) or is_about_others(sentence.section)
+        ):
             overstated.append((sentence, count))
     if not overstated:
         return []

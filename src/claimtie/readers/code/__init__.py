@@ -10,9 +10,10 @@ from weakref import WeakKeyDictionary
 
 from claimtie.readers.code.files import base_name, is_specific, record, same_file
 from claimtie.readers.code.interpreter import Interpreter
-from claimtie.readers.code.machine import Call, Flow, Function, OutOfStepsError, Scope
+from claimtie.readers.code.machine import Call, Flow, Function, OutOfStepsError, Scope, Write
 from claimtie.readers.code.source import Source, parse_source
-from claimtie.readers.code.values import PLAIN, UNKNOWN, Box, Kind, Origin, Value, measured, reference
+from claimtie.readers.code.values import DRAWN, PLAIN, UNKNOWN, Box, Kind, Origin, Value, measured, reference
+from claimtie.readers.code.vocabulary import QUALITY, words
 from claimtie.readers.project import Project
 from claimtie.schema.errors import UnreadableError
 
@@ -91,16 +92,22 @@ class _Analysis:
         self.reads[source.file] = {str(read.detail) for read in self.machine.flow.reads[first:]}
 
     def read_too_early(self, scripts: list[Source]) -> list[Source]:
-        """Scripts that read a file which a script after them writes."""
+        """Scripts that read a file in which a script after them puts something other than measurements."""
         order = {source.file: index for index, source in enumerate(scripts)}
+        telling = {
+            name: w
+            for name, writes in self.machine.stored.items()
+            if (w := list(filter(_is_telling, writes)))
+        }
         return [
             source
             for source in scripts
             if any(
-                order[write.script] > order[source.file] and any(same_file(path, other) for other in write.paths)
+                order[write.script] > order[source.file]
+                and any(same_file(path, other) for other in write.paths)
                 for path in self.reads[source.file]
                 if is_specific(path)
-                for name, writes in self.machine.stored.items()
+                for name, writes in telling.items()
                 if name[-4:] == path[-4:] and same_file(name, base_name(path))
                 for write in writes[-3:]
             )
@@ -108,7 +115,11 @@ class _Analysis:
 
     def run_uncalled(self) -> None:
         for node, function in list(self.machine.defined.items()):
-            if node not in self.machine.last_cost and self.machine.steps < 2 * self.allowance and _may_write(node):
+            if (
+                node not in self.machine.last_cost
+                and self.machine.steps < 2 * self.allowance
+                and _may_write(node)
+            ):
                 self._follow(function.scope.source, function)
 
     def run_public(self) -> None:
@@ -123,10 +134,21 @@ class _Analysis:
             if function.owner and args:
                 args[0] = objects.setdefault(function.owner, reference(Box("object", owner=function.owner)))
             result = self._follow(source, function, tuple(args))
-            returns = [inner.value for inner in ast.walk(node) if isinstance(inner, ast.Return) and inner.value]
+            returns = [
+                inner.value for inner in ast.walk(node) if isinstance(inner, ast.Return) and inner.value
+            ]
             if returns:
                 self.machine.limit += STEPS_PER_SCRIPT
                 record(Call(self.machine, returns[-1], name, [], {}), (RETURNED,), result)
+
+
+def _is_telling(write: Write) -> bool:
+    return any(
+        (leaf.value.real is None and leaf.value.has(*DRAWN))
+        or (leaf.value.real is None and leaf.value.has(Kind.TYPED) and words(" ".join(leaf.labels)) & QUALITY)
+        or (leaf.value.has(Kind.MODEL) and not leaf.value.has(Kind.DATA, Kind.SCORE, Kind.UNKNOWN))
+        for leaf in write.leaves
+    )
 
 
 def _may_write(node: ast.AST) -> bool:

@@ -57,6 +57,9 @@ def binary(machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, left: 
     if left.real is not None and right.real is not None:
         if not (isinstance(op, ast.Add | ast.Div) and not (left.has(Kind.SCORE) and right.has(Kind.SCORE))):
             result.real = without(result.real, Kind.ADJUSTED)
+        if isinstance(op, ast.Add) and left.lineage & right.lineage and not left.has(Kind.CIRCULAR):
+            # a + k * (b - a) blends two outputs, and scores neither.
+            result.real = without(result.real, Kind.CIRCULAR)
         if isinstance(op, ast.Sub) and left.statistic and right.statistic:
             result.statistic = left.statistic
         if isinstance(op, ast.Sub | ast.BitAnd):
@@ -119,10 +122,14 @@ def _adjustment(
 ) -> list[Origin]:
     if not score.has(Kind.SCORE) or not isinstance(op, ast.Add | ast.Sub | ast.Mult | ast.Div):
         return []
+    if isinstance(op, ast.Div) and not amount.exact:
+        return []
     names = [*amount.origins(Kind.NAMED), *machine.condition.origins(Kind.NAMED)]
     additive = isinstance(op, ast.Add | ast.Sub)
-    typed = [o for o in amount.origins(Kind.TYPED) if isinstance(o.detail, float) and _pads(o.detail, additive)]
-    if not typed and not amount.has(Kind.DRAW):
+    typed = [
+        o for o in amount.origins(Kind.TYPED) if isinstance(o.detail, float) and _pads(o.detail, additive)
+    ]
+    if not typed and not (amount.has(Kind.DRAW) and (additive or amount.has(Kind.TYPED))):
         return []
     how = "name" if names else "draw" if amount.has(Kind.DRAW) else "constant"
     causes = [Origin(Kind.ADJUSTED, cause.file, cause.line, "cause") for cause in (*names, *typed)]
@@ -164,15 +171,26 @@ def comparison(machine: Machine, node: ast.Compare, left: Value, right: Value) -
     if (first.exact and first.strings) or (second.exact and second.strings):
         return _name_test(machine, node, first, second)
     if first.real is None and second.real is None and first.has(*DRAWN) and second.has(*DRAWN):
-        return computed([first, second])
+        return equality(machine, node, first, second) if isinstance(op, ast.Eq) else computed([first, second])
     result = combine([first, second])
     if result.real is None:
         return result
-    machine.flow.inputs.update(result.origins(Kind.TYPED), first.origins(Kind.TYPED), second.origins(Kind.TYPED))
+    machine.flow.inputs.update(
+        result.origins(Kind.TYPED), first.origins(Kind.TYPED), second.origins(Kind.TYPED)
+    )
     result.real, result.made = without(result.real, Kind.ADJUSTED, Kind.SELF_SCALED), None
-    if isinstance(op, ast.Eq | ast.NotEq | ast.In):
-        return result.marked(*compared(machine, node, first, second, ordered=False))
-    return result
+    return equality(machine, node, first, second) if isinstance(op, ast.Eq | ast.NotEq | ast.In) else result
+
+
+def equality(machine: Machine, node: ast.expr, first: Value, second: Value) -> Value:
+    """Whether outputs equal their references: the start of a score."""
+    marks = compared(machine, node, first, second, ordered=False)
+    if first.has(Kind.MODEL) != second.has(Kind.MODEL) and not (first.exact or second.exact):
+        marks.append(machine.origin(Kind.SCORE, node))
+    both = combine([first, second])
+    if both.real is None:
+        return computed([both]).marked(*marks)
+    return both.traced(without(both.real, Kind.ADJUSTED, Kind.SELF_SCALED).union(marks), None)
 
 
 def _name_test(machine: Machine, node: ast.Compare, left: Value, right: Value) -> Value:
@@ -182,7 +200,12 @@ def _name_test(machine: Machine, node: ast.Compare, left: Value, right: Value) -
     operands = combine([left, right])
     if operands.has(Kind.MODEL, Kind.COMPUTED, Kind.DATA):
         return Value(operands.real)
-    if left.known and right.known and isinstance(node.ops[0], ast.Eq | ast.NotEq) and not operands.has(*DRAWN):
+    if (
+        left.known
+        and right.known
+        and isinstance(node.ops[0], ast.Eq | ast.NotEq)
+        and not operands.has(*DRAWN)
+    ):
         equal = left.constants == right.constants
         return constant(equal == isinstance(node.ops[0], ast.Eq), frozenset({named}))
     return Value(made=frozenset({named, *operands.origins(*DRAWN)}))

@@ -1,6 +1,7 @@
 """Reading from and writing to lists, dicts, data frames and text."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice, product
 
 from claimtie.readers.code.machine import Machine
@@ -25,7 +26,7 @@ from claimtie.readers.code.values import (
     reference,
     steer,
 )
-from claimtie.readers.code.vocabulary import TESTING, TRAINING, VALIDATION, words
+from claimtie.readers.code.vocabulary import OUTPUTS, TESTING, TRAINING, VALIDATION, words
 
 MAX_TEXT = 6000  # enough for a typed table or log
 LABEL_CHARACTERS = 60
@@ -54,9 +55,18 @@ def part(value: Value, key: object) -> Value:
         if isinstance(key, str) and (kind := split_named(key)) and not value.has(Kind.MODEL, Kind.SCORE):
             origins |= {Origin(kind, read.file, read.line, key) for read in value.origins(Kind.DATA)}
             rows = (*rows, key)
+        if isinstance(key, str) and words(key) & OUTPUTS:
+            origins = as_output(origins)
         value.parts[key] = measured(origins, rows)
+        if key is None:
+            value.parts[key].lineage = value.lineage
         value.parts[key].made = None if value.refs else value.made
     return value.parts[key]
+
+
+def as_output(origins: Iterable[Origin]) -> set[Origin]:
+    """A column or an array of stored predictions is model output, though no code here made it."""
+    return {origin._replace(kind=Kind.MODEL) if origin.kind is Kind.DATA else origin for origin in origins}
 
 
 def element(value: Value) -> Value:
@@ -108,11 +118,16 @@ def lookup(machine: Machine, value: Value, key: Value) -> Value:
     return result
 
 
-def subset(value: Value, index: Value) -> Value:
+def subset(value: Value, index: Value, token: object = None) -> Value:
     """Some rows of a measured array. The index says which, and adds nothing to their content."""
     chooser = flat(index)
-    marks = chooser.origins(Kind.TRAIN, Kind.VALIDATION, Kind.TEST, Kind.CHOSEN)
-    result = measured([*(value.real or ()), *marks], (*value.rows, chooser.lineage or object()))
+    sides = chooser.origins(Kind.TRAIN, Kind.VALIDATION, Kind.TEST)
+    marks = chooser.origins(Kind.CHOSEN, Kind.LEAKED) + (
+        sides if len({side.kind for side in sides}) == 1 else []
+    )
+    if value.has(Kind.TRAIN) and not value.has(Kind.MODEL):
+        marks.append(Origin(Kind.SUBSET))
+    result = measured([*(value.real or ()), *marks], (*value.rows, token or chooser.lineage or object()))
     result.lineage, result.made = value.lineage, None if value.refs or chooser.real else value.made
     return result
 
@@ -126,7 +141,9 @@ def _from_box(box: Box, key: Value) -> Value:
         return UNKNOWN
     if not key.exact:
         patterns = [text for text in key.strings if text.strip(HOLE)]
-        fitting = [item for name, item in box.fields.items() if any(fits(text, str(name)) for text in patterns)]
+        fitting = [
+            item for name, item in box.fields.items() if any(fits(text, str(name)) for text in patterns)
+        ]
         return join(fitting or box.values())
     found = [box.fields[name] for name in key.constants if name in box.fields]
     if len(found) == len(key.constants):
@@ -168,7 +185,7 @@ def note_growth(machine: Machine, box: Box) -> None:
     """Record the loops and conditions that fill a container."""
     filling = [item for _, began, item in machine.loops if began >= box.born]
     box.by_name |= any(_is_name(item) for item in filling)
-    box.swept |= any(item.real is None and flat(item).real is None for item in filling)
+    box.swept |= any(flat(item).real is None and HOLE not in "".join(flat(item).strings) for item in filling)
     if machine.condition is not PLAIN:
         box.extent = combine([box.extent, machine.condition])
 

@@ -17,6 +17,7 @@ from claimtie.readers.code.containers import (
     note_growth,
     part,
     store,
+    subset,
     text,
 )
 from claimtie.readers.code.files import name_of
@@ -74,7 +75,9 @@ class Expressions(Machine):
         item = node.value
         if isinstance(item, str):
             quotes_numbers = "." in item and DECIMAL.search(item)
-            return constant(item, frozenset({self.origin(Kind.QUOTED, node, item)}) if quotes_numbers else NONE)
+            return constant(
+                item, frozenset({self.origin(Kind.QUOTED, node, item)}) if quotes_numbers else NONE
+            )
         if not isinstance(item, int | float):
             return constant(None)
         if item in UNREMARKABLE or abs(item) > 1e15:
@@ -89,7 +92,9 @@ class Expressions(Machine):
     def attribute(self, value: Value, name: str) -> Value:
         found = [self._attribute_of(ref, value, name) for ref in value.refs]
         if value.real is not None:
-            found.append(SIZE if name in {"shape", "size"} else value if name in FRAME_VIEWS else part(value, name))
+            found.append(
+                SIZE if name in {"shape", "size"} else value if name in FRAME_VIEWS else part(value, name)
+            )
         elif not value.refs and value.constants != (None,):
             found.append(ANY_TEXT if value.strings else PLAIN if name in {"shape", "size"} else value)
         result = join(found)
@@ -120,7 +125,11 @@ class Expressions(Machine):
             return member
         method = reference(replace(function, bound=(receiver,)))
         if decorators & {"property", "cached_property"}:
-            return self.apply(method, [], {}, function.node.decorator_list[0]) if self._owns(function) else UNKNOWN
+            return (
+                self.apply(method, [], {}, function.node.decorator_list[0])
+                if self._owns(function)
+                else UNKNOWN
+            )
         return method
 
     def _owns(self, function: Function) -> bool:
@@ -143,7 +152,12 @@ class Expressions(Machine):
                 if not lookup(self, reference(box), key).refs:
                     store(self, reference(box), key, fresh, replace=False)
         found = lookup(self, value, key)
-        if key.strings and not isinstance(index, ast.Constant) and found.real is None and found.has(Kind.TYPED):
+        if (
+            key.strings
+            and not isinstance(index, ast.Constant)
+            and found.real is None
+            and found.has(Kind.TYPED)
+        ):
             return found.marked(self.origin(Kind.NAMED, node))
         return found
 
@@ -153,10 +167,12 @@ class Expressions(Machine):
         if (items := listed(value)) and not index.step and all(isinstance(n, int | None) for n in numbers):
             return sequence(items[slice(*numbers)])
         if value.boxes and value.real is None:
-            return value if value.boxes[0].shape != "list" else collection(element(value), value.boxes[0].extent)
+            return (
+                value if value.boxes[0].shape != "list" else collection(element(value), value.boxes[0].extent)
+            )
         if value.real is None:
             return Value(made=value.made, constants=ANY_TEXT.constants if value.strings else ())
-        return lookup(self, value, PLAIN)
+        return subset(flat(value), PLAIN, (ast.dump(index), *(bound.lineage for bound in bounds)))
 
     def _sequence(self, node: ast.List | ast.Tuple | ast.Set) -> Value:
         box = Box("list", born=self.steps)
@@ -278,7 +294,9 @@ class Expressions(Machine):
         ast.Attribute: lambda self, node: self.attribute(self.evaluate(node.value), node.attr),
         ast.Call: lambda self, node: self.call(node),
         ast.Subscript: _subscript,
-        ast.BinOp: lambda self, node: binary(self, node, node.op, self.evaluate(node.left), self.evaluate(node.right)),
+        ast.BinOp: lambda self, node: binary(
+            self, node, node.op, self.evaluate(node.left), self.evaluate(node.right)
+        ),
         ast.Dict: _dict,
         ast.IfExp: _either,
         ast.BoolOp: _boolean,

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import islice
 
-from claimtie.readers.code.containers import PERCENT, fits, formatted, listed, split_named, text
+from claimtie.readers.code.containers import PERCENT, as_output, fits, formatted, listed, split_named, text
 from claimtie.readers.code.machine import Call, Leaf, Machine, Thing, Write, things
 from claimtie.readers.code.values import (
     HOLE,
@@ -20,9 +20,11 @@ from claimtie.readers.code.values import (
     measured,
     reference,
 )
+from claimtie.readers.code.vocabulary import OUTPUTS, terms, words
 
 MAX_LEAVES = 300
 MAX_DEPTH = 6
+LABELS = terms("label labels true truth gt gold target targets y obs observed")
 SHORTEST_STEM = 3  # "*.json" or "*_0.csv" could be any file
 
 
@@ -73,7 +75,11 @@ def read(call: Call) -> Value:
         structured = call.name not in {"read_csv", "loadtxt", "DictReader", "reader", "read", "read_text"}
         contents = (_loaded(write, hops, structured=structured) for write in writes)
         return join(contents)
-    result = measured(origins)
+    predictions = all(
+        path.endswith(".npy") and words("/".join(path.split("/")[-2:])) & OUTPUTS for path in paths
+    )
+    labels = any(words(base_name(path)) & LABELS for path in paths)
+    result = measured(as_output(origins) if predictions and not labels else origins)
     result.refs = (Thing(f"{call.module}.{call.name}"),) if call.name == "load" else ()
     return result
 
@@ -119,6 +125,8 @@ def _origins_read(call: Call, paths: tuple[str, ...]) -> list[Origin]:
     asked = [*(base_name(path) for path in paths), *call.keywords.get("split", NOTHING).strings]
     if call.keywords.get("train", NOTHING).known:
         asked.append("train" if call.keywords["train"].constants[0] else "test")
+    # A hub's only split is often called "train", and is then split by hand.
+    asked = asked[:-1] if call.name == "load_dataset" and "train" in asked[-1] else asked
     folders = [path.rpartition("/")[0].rpartition("/")[2] for path in paths]
     named = {kind: name for name in (*folders, *asked) if (kind := split_named(name))}
     return [*origins, *(call.origin(kind, name) for kind, name in named.items())]
@@ -137,7 +145,9 @@ def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") 
     return PLAIN
 
 
-def leaves(value: Value, labels: tuple[str, ...], beside: tuple[str, ...], above: tuple[Box, ...]) -> Iterator[Leaf]:
+def leaves(
+    value: Value, labels: tuple[str, ...], beside: tuple[str, ...], above: tuple[Box, ...]
+) -> Iterator[Leaf]:
     if value.strings and value.boxes:
         yield Leaf(labels, Value(None, value.made or NONE, value.constants), beside)
     elif value.real is not None or value.made is not None or not value.boxes:
@@ -194,7 +204,11 @@ def write(call: Call) -> Value:
 
 
 def write_rows(call: Call) -> Value:
-    rows = [call.argument(1)] if call.name == "writerow" else [v for b in call.argument(1).boxes for v in b.values()]
+    rows = (
+        [call.argument(1)]
+        if call.name == "writerow"
+        else [v for b in call.argument(1).boxes for v in b.values()]
+    )
     for thing in call.things:
         for row in rows or [call.argument(1)]:
             cells = listed(row) or []

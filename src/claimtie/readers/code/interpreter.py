@@ -1,6 +1,7 @@
 """Calls and imports: a project's own functions are followed with the values that they are given."""
 
 import ast
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -22,17 +23,19 @@ from claimtie.readers.code.values import (
     Kind,
     Value,
     combine,
-    computed,
     constant,
     flat,
     join,
+    measured,
     reference,
     steer,
 )
 from claimtie.readers.code.vocabulary import words
 
 MAX_CALL_DEPTH = 14
-STEPS_PER_FUNCTION = 5000  # after that, only a cheap function is followed again in the same script
+# Past these, in one script and in all of them, only a cheap function is followed again.
+STEPS_PER_FUNCTION = 2500
+STEPS_PER_SHARED_FUNCTION = 10_000
 CHEAP_CALL = 120
 NETWORK_BASES = ("Module", "Model", "LightningModule", "PreTrainedModel")
 
@@ -42,10 +45,15 @@ class Interpreter(Statements):
     modules: dict[str, Scope] = field(default_factory=dict)
     by_stem: dict[str, list[Source]] = field(default_factory=dict)
     active: list[ast.AST] = field(default_factory=list)
+    spent_in_all: Counter[ast.AST] = field(default_factory=Counter)
+    signatures: dict[tuple[object, ...], int] = field(default_factory=dict)
     last_cost: dict[ast.AST, int] = field(default_factory=dict)
 
     def run_module(self, source: Source, name: str) -> Scope:
-        names = {"__name__": constant(name), "__file__": Value(made=NONE, constants=(f"{HOLE}/{source.file}",))}
+        names = {
+            "__name__": constant(name),
+            "__file__": Value(made=NONE, constants=(f"{HOLE}/{source.file}",)),
+        }
         scope = Scope(source, names=names)
         if name != "__main__":
             self.modules[source.file] = scope
@@ -63,11 +71,15 @@ class Interpreter(Statements):
         endings = (f"/{tail}.py", f"/{tail}/__init__.py")
         found = [s for s in self.by_stem.get(dotted.rpartition(".")[2], []) if f"/{s.file}".endswith(endings)]
         shared = lambda s: sum(a == b for a, b in zip(s.file.split("/"), here.split("/"), strict=False))  # noqa: E731
-        return max((s for s in found if s.file != here), key=lambda s: (shared(s), -len(s.file)), default=None)
+        return max(
+            (s for s in found if s.file != here), key=lambda s: (shared(s), -len(s.file)), default=None
+        )
 
     def _module_names(self, dotted: str) -> dict[str, Value]:
         source = self._find(dotted)
-        return {} if source is None else (self.modules.get(source.file) or self.run_module(source, dotted)).names
+        return (
+            {} if source is None else (self.modules.get(source.file) or self.run_module(source, dotted)).names
+        )
 
     def member(self, module: Library, name: str) -> Value:
         return self._module_names(module.name).get(name) or reference(Library(f"{module.name}.{name}"[:200]))
@@ -102,7 +114,9 @@ class Interpreter(Statements):
             if keyword.arg:
                 keywords[keyword.arg] = value
             else:
-                keywords |= {str(k): v for box in value.boxes for k, v in box.fields.items()} | {"**": UNKNOWN}
+                keywords |= {str(k): v for box in value.boxes for k, v in box.fields.items()} | {
+                    "**": UNKNOWN
+                }
         if not isinstance(node.func, ast.Attribute):
             return self.apply(self.evaluate(node.func), args, keywords, node)
         name = node.func.attr
@@ -113,7 +127,13 @@ class Interpreter(Statements):
         results = []
         if own:
             results.append(self.apply(self.attribute(Value(refs=own), name), args, keywords, node))
-            if name in learning.PREDICTING and flat(results[0]).real is not None and not results[0].boxes and not results[0].has(Kind.MODEL) and args:
+            if (
+                name in learning.PREDICTING
+                and flat(results[0]).real is not None
+                and not results[0].boxes
+                and not results[0].has(Kind.MODEL)
+                and args
+            ):
                 results[0] = learning.model_output(Call(self, node, name, args, keywords), receiver, args)
         if not own or any(isinstance(ref, Thing) for ref in receiver.refs):
             if name not in learning.PREDICTING and learning.is_model(name) and receiver is UNKNOWN:
@@ -121,7 +141,9 @@ class Interpreter(Statements):
             results.append(call_library(Call(self, node, name, [receiver, *args], keywords)))
         return join(results)
 
-    def _call_inherited(self, name: str, args: list[Value], keywords: dict[str, Value], node: ast.Call) -> Value:
+    def _call_inherited(
+        self, name: str, args: list[Value], keywords: dict[str, Value], node: ast.Call
+    ) -> Value:
         function = self.defined.get(self.active[-1]) if self.active else None
         bases = function.owner.bases if function and function.owner else []
         inherited = next((base.members[name] for base in bases if name in base.members), None)
@@ -141,7 +163,9 @@ class Interpreter(Statements):
                     module, _, name = ref.name.rpartition(".")
                     results.append(call_library(Call(self, node, name, args, keywords, module or name)))
                 case Box(owner=Class() as owner) if owner.find("__call__"):
-                    results.append(self.apply(self.attribute(reference(ref), "__call__"), args, keywords, node))
+                    results.append(
+                        self.apply(self.attribute(reference(ref), "__call__"), args, keywords, node)
+                    )
                 case Box(owner=Class() as owner) if not words(owner.name) & learning.NOT_MODELS:
                     call = Call(self, node, "forward", args, keywords)
                     results.append(learning.model_output(call, callee, call.inputs))
@@ -160,16 +184,21 @@ class Interpreter(Statements):
             box.fields.update({**defaults, **dict(zip(cls.attributes, args, strict=False)), **keywords})
         return reference(box)
 
-    def invoke(self, function: Function, args: list[Value], keywords: dict[str, Value], node: ast.expr | ast.stmt) -> Value:
+    def invoke(
+        self, function: Function, args: list[Value], keywords: dict[str, Value], node: ast.expr | ast.stmt
+    ) -> Value:
         code = function.node
-        worn = self.spent[code] > STEPS_PER_FUNCTION and self.last_cost.get(code, 0) > CHEAP_CALL
+        worn = self.spent[code] > STEPS_PER_FUNCTION or self.spent_in_all[code] > STEPS_PER_SHARED_FUNCTION
+        worn = worn and self.last_cost[code] > CHEAP_CALL
         if worn or code in self.active or len(self.active) >= MAX_CALL_DEPTH:
-            return computed([UNKNOWN, *args, *keywords.values()])
+            return measured(UNKNOWN.real or ())
         began, outer = self.steps, (self.scope, self.condition, self.fallback, self.branches)
         self.callers.append(self.origin(Kind.STORED, node))
         self.active.append(code)
         self.scope = scope = Scope(function.scope.source, function.scope)
-        self.condition = Value(made=frozenset(names)) if (names := self.condition.origins(Kind.NAMED)) else PLAIN
+        self.condition = (
+            Value(made=frozenset(names)) if (names := self.condition.origins(Kind.NAMED)) else PLAIN
+        )
         try:
             self._bind_parameters(code.args, [*function.bound, *args], keywords)
             if isinstance(code, ast.Lambda):
@@ -181,11 +210,34 @@ class Interpreter(Statements):
             self.active.pop()
             self.last_cost[code] = self.steps - began
             self.spent[code] += self.steps - began
-        return collection(scope.yielded) if scope.yielded is not NOTHING else _result(scope.returned)
+            self.spent_in_all[code] += self.steps - began
+        if scope.yielded is not NOTHING:
+            return collection(scope.yielded)
+        return self._signed(_result(scope.returned), code, [*function.bound, *args, *keywords.values()], node)
 
-    def _bind_parameters(self, parameters: ast.arguments, args: list[Value], keywords: dict[str, Value]) -> None:
+    def _signed(self, result: Value, code: ast.AST, args: list[Value], node: ast.expr | ast.stmt) -> Value:
+        """Note which function made an array from which data, since it may be a home-made predictor."""
+        data = [arg for arg in args if arg.real is not None or arg.boxes]
+        if len(data) < 2 or len(result.refs) > 1 or any(box.fields or box.rest.refs for box in result.boxes):
+            return result
+        content = flat(result)
+        if content.made is not None or not content.has(Kind.DATA) or content.has(Kind.MODEL, Kind.SCORE):
+            return result
+        signature = self.signatures.setdefault((code, *data), len(self.signatures))
+        signed = content.marked(self.origin(Kind.APPLIED, node, signature))
+        return (
+            collection(signed, result.boxes[0].extent) if result.boxes else result.traced(signed.real, None)
+        )
+
+    def _bind_parameters(
+        self, parameters: ast.arguments, args: list[Value], keywords: dict[str, Value]
+    ) -> None:
         positional = [*parameters.posonlyargs, *parameters.args]
-        defaults = [*[None] * (len(positional) - len(parameters.defaults)), *parameters.defaults, *parameters.kw_defaults]
+        defaults = [
+            *[None] * (len(positional) - len(parameters.defaults)),
+            *parameters.defaults,
+            *parameters.kw_defaults,
+        ]
         given = {parameter.arg: value for parameter, value in zip(positional, args, strict=False)} | keywords
         names = {}
         for parameter, default in zip([*positional, *parameters.kwonlyargs], defaults, strict=True):
@@ -221,7 +273,9 @@ def _result(returned: list[tuple[Value, Value]]) -> Value:
     numbers = [condition for value, condition in returned if not value.refs and value.constants != (None,)]
     deciding = combine([PLAIN, *numbers])
     results = [
-        steer(value, deciding) if value.real is None and (deciding.real is None or not value.has(*DRAWN)) else value
+        steer(value, deciding)
+        if value.real is None and (deciding.real is None or not value.has(*DRAWN))
+        else value
         for value, _ in returned
     ]
     return join(results) if results else constant(None)

@@ -18,7 +18,7 @@ from claimtie.readers.code.values import (
     sequence,
     without,
 )
-from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, terms, words
+from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, TESTING, TRAINING, VALIDATION, terms, words
 
 PREDICTING = terms(
     "predict predict_proba predict_log_proba decision_function generate forward fit_predict score_samples "
@@ -34,6 +34,11 @@ ENCODERS = terms("label hot ordinal binarizer normalizer polynomial function has
 METRIC_WORDS = (AGAINST_REFERENCE - {"map", "err", "em", "exact"}) | terms(
     "score similarity pearsonr spearmanr kendalltau confusion classification psnr peak"
 )
+PART_NAMES = {
+    Kind.TRAIN: TRAINING | {"tr"},
+    Kind.VALIDATION: VALIDATION | {"va"},
+    Kind.TEST: TESTING | {"te"},
+}
 OUTPUT_FIRST = ("torch", "sacrebleu")
 PARTS = (Kind.TRAIN, Kind.VALIDATION, Kind.TEST)
 
@@ -48,11 +53,17 @@ def is_metric(call: Call) -> bool:
 
 def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
     given = combine(inputs)
-    origins = [call.origin(Kind.MODEL), *given.origins(*PARTS, *CARRIED, Kind.LEAKED, Kind.CHOSEN, Kind.FED)]
+    origins = [
+        call.origin(Kind.MODEL),
+        *given.origins(*PARTS, *CARRIED, Kind.LEAKED, Kind.CHOSEN, Kind.FED, Kind.SUBSET),
+    ]
     origins += [read._replace(kind=Kind.FED) for read in given.origins(Kind.DATA, Kind.UNKNOWN)]
     origins += [o for o in model.real or () if o.kind in {Kind.CHOSEN, Kind.LEAKED}]
     for thing in (ref for ref in model.refs if isinstance(ref, Thing) and ref.fitted_at):
         origins += thing.fitted_on.origins(Kind.LEAKED, Kind.CHOSEN)
+        if thing.fitted_on.rows != given.rows:
+            shared = set(thing.fitted_on.origins(Kind.FITTED)) & set(given.origins(Kind.FITTED))
+            origins += [step._replace(kind=Kind.LEAKED) for step in shared if len(given.rows) > 1]
         if thing.fitted_at and inputs and _overlap(thing.fitted_on, flat(inputs[0])):
             origins += [thing.fitted_at._replace(kind=Kind.SEEN, detail="fit"), call.origin(Kind.SEEN)]
     return measured(origins, given.rows)
@@ -64,8 +75,8 @@ def _overlap(fitted: Value, scored: Value) -> bool:
     if set(fitted.origins(Kind.TEST)) & set(scored.origins(Kind.TEST)) and fitted.has(Kind.TRAIN):
         return True
     shared = min(len(fitted.rows), len(scored.rows))
-    longer = max(fitted.rows, scored.rows, key=len)
-    is_split = shared < len(longer) and isinstance(longer[shared], Origin)
+    whole, portion = sorted((fitted, scored), key=lambda value: len(value.rows))
+    is_split = shared < len(portion.rows) and portion.has(*PARTS) and not whole.has(*PARTS)
     return shared > 0 and fitted.rows[:shared] == scored.rows[:shared] and is_split
 
 
@@ -105,7 +116,7 @@ def leaks(value: Value, split: Origin) -> list[Origin]:
 def split_rows(value: Value, side: Origin) -> Value:
     whole = computed([value]) if flat(value).real is None else flat(value)
     # A split of the training rows makes a validation set.
-    if side.kind is Kind.TEST and whole.has(Kind.TRAIN):
+    if side.kind is Kind.TEST and any(not origin.detail for origin in whole.origins(Kind.TRAIN)):
         side = side._replace(kind=Kind.VALIDATION)
     origins = [*without(whole.real, *PARTS, Kind.FITTED), side, *leaks(whole, side)]
     return measured(origins, (*whole.rows, side))
@@ -128,7 +139,9 @@ def folds(call: Call) -> Value:
 def cross_validate(call: Call) -> Value:
     data = flat(call.argument(1, "X"))
     marks = [call.origin(Kind.MODEL), *leaks(data, call.origin(Kind.TEST))]
-    return computed(call.args[1:]).marked(*marks, *([] if "predict" in call.name else [call.origin(Kind.SCORE)]))
+    return computed(call.args[1:]).marked(
+        *marks, *([] if "predict" in call.name else [call.origin(Kind.SCORE)])
+    )
 
 
 def score(call: Call) -> Value:
@@ -154,15 +167,23 @@ def metric(call: Call) -> Value:
 def _scored(call: Call, truth: Value, output: Value, *, ordered: bool) -> Value:
     if truth is NOTHING:
         return output.marked(call.origin(Kind.SCORE))
-    marks = compared(call.machine, call.node, truth, output, ordered=ordered)
+    marks = [] if "loss" in call.name else compared(call.machine, call.node, truth, output, ordered=ordered)
     marks += [origin for origin in output.origins(Kind.SELF_SCALED) if origin.detail == "output"]
     return computed([truth, output]).marked(call.origin(Kind.SCORE), *marks)
 
 
-def compared(machine: Machine, node: ast.expr | ast.stmt, truth: Value, output: Value, *, ordered: bool) -> list[Origin]:
+def compared(
+    machine: Machine, node: ast.expr | ast.stmt, truth: Value, output: Value, *, ordered: bool
+) -> list[Origin]:
     """What is amiss in comparing these two. Unless `ordered`, either may be the reference."""
     if truth.has(Kind.SCORE) or output.has(Kind.SCORE) or truth.statistic or output.statistic:
         return []
+    ours, theirs = set(truth.origins(Kind.APPLIED)), set(output.origins(Kind.APPLIED))
+    if twice := [
+        call for a in ours - theirs for b in theirs - ours if a.detail == b.detail for call in (a, b)
+    ]:
+        marks = [call._replace(kind=Kind.CIRCULAR, detail=Kind.MODEL.name) for call in twice]
+        return [machine.origin(Kind.CIRCULAR, node, "twice"), *marks]
     if truth.has(Kind.MODEL) and output.has(Kind.MODEL):
         wholly = not truth.has(Kind.DATA, Kind.UNKNOWN) and not output.has(Kind.DATA, Kind.UNKNOWN)
         if wholly or (ordered and not output.has(Kind.DATA)):
@@ -172,7 +193,9 @@ def compared(machine: Machine, node: ast.expr | ast.stmt, truth: Value, output: 
     if isinstance(node, ast.BinOp | ast.AugAssign):
         return []
     for labels, guess in [(truth, output)] if ordered else [(truth, output), (output, truth)]:
-        if guess.has(Kind.MODEL, Kind.COMPUTED) or not set(guess.origins(*DRAWN)) - set(labels.origins(*DRAWN)):
+        if guess.has(Kind.MODEL, Kind.COMPUTED) or not set(guess.origins(*DRAWN)) - set(
+            labels.origins(*DRAWN)
+        ):
             continue
         if labels.lineage and labels.lineage <= guess.lineage:
             return [machine.origin(Kind.MIMICKED, node)]
@@ -188,9 +211,15 @@ def chosen(machine: Machine, node: ast.expr | ast.stmt, scores: Value) -> list[O
     return []
 
 
-def held_out_as(value: Value, name: str) -> Value:
-    """The held-out side of a split is a validation set where the code calls it one."""
-    renamed = {origin._replace(kind=Kind.VALIDATION) for origin in value.origins(Kind.TEST) if not origin.detail}
-    if not renamed or value.has(Kind.MODEL) or not words(name) & {"val", "valid", "validation", "dev", "va", "cal"}:
+def named_part(value: Value, name: str, at: Origin) -> Value:
+    """Rows that the code cuts by hand, or holds out, are the part of the data that it calls them."""
+    called = [kind for kind, names in PART_NAMES.items() if words(name) & names]
+    if len(called) != 1 or value.real is None or len(value.rows) < 2 or value.has(Kind.MODEL, Kind.SCORE):
         return value
-    return value.traced(without(value.real, Kind.TEST) | renamed, value.made)
+    if not value.has(*PARTS):
+        side = at._replace(kind=called[0], detail="cut")
+        return value.traced(without(value.real, Kind.FITTED).union([side], leaks(value, side)), value.made)
+    held_out = [origin for origin in value.origins(Kind.TEST) if not origin.detail]
+    if called[0] is Kind.VALIDATION and (held_out or value.has(Kind.SUBSET)):
+        return value.traced(without(value.real, *PARTS) | {at._replace(kind=Kind.VALIDATION)}, value.made)
+    return value

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from claimtie.readers.code import files, learning, standard
-from claimtie.readers.code.arithmetic import EXTREMES, SPREADS
+from claimtie.readers.code.arithmetic import EXTREMES, SPREADS, equality
 from claimtie.readers.code.containers import ANY_TEXT, collection, element, frame, subset
 from claimtie.readers.code.machine import Call, Function, Library, Seeding, Thing
 from claimtie.readers.code.values import (
     DRAWN,
+    HOLE,
     NOTHING,
     PLAIN,
     UNKNOWN,
@@ -37,8 +38,16 @@ DISTRIBUTIONS = terms(
 )
 ARRAY_DRAWS = terms("randn rand rand_like randn_like random random_sample standard_normal")
 """Their arguments give a shape, and no centre or spread."""
-SEEDING = terms("seed manual_seed manual_seed_all set_seed seed_everything default_rng RandomState Random PRNGKey")
-DATASET_MODULES = ("torchvision.datasets", "torchaudio.datasets", "torch_geometric.datasets", "ogb", "keras.datasets")
+SEEDING = terms(
+    "seed manual_seed manual_seed_all set_seed seed_everything default_rng RandomState Random PRNGKey"
+)
+DATASET_MODULES = (
+    "torchvision.datasets",
+    "torchaudio.datasets",
+    "torch_geometric.datasets",
+    "ogb",
+    "keras.datasets",
+)
 
 
 def draw(call: Call) -> Value:
@@ -48,7 +57,14 @@ def draw(call: Call) -> Value:
     shaped = call.name in ARRAY_DRAWS
     count = 1 if call.name.startswith("choice") or call.name in {"poisson", "exponential", "dirichlet"} else 2
     bulk = "size" in call.keywords or "k" in call.keywords or len(args) > (0 if shaped else count)
-    centres = [] if shaped else [*args[:count], *(v for k, v in call.keywords.items() if k in {"loc", "scale", "p", "low", "high"})]
+    centres = (
+        []
+        if shaped
+        else [
+            *args[:count],
+            *(v for k, v in call.keywords.items() if k in {"loc", "scale", "p", "low", "high"}),
+        ]
+    )
     if call.name in {"randint", "integers", "randrange"}:
         centres = [centre for centre in centres if flat(centre).real is None]
     role = "stand-in" if call.machine.fallback else ""
@@ -113,13 +129,16 @@ def reduction(call: Call) -> Value:
 def _keeps_the_best(call: Call) -> bool:
     """max(best, score) does, and max(0, score) only clips."""
     args = call.node.args if isinstance(call.node, ast.Call) else []
-    return call.module == "builtins" and not any(isinstance(arg, ast.Constant) for arg in args)
+    carried = any(arg.made is not None or arg.has(Kind.CHOSEN) for arg in call.args)
+    return call.module == "builtins" and carried and not any(isinstance(arg, ast.Constant) for arg in args)
 
 
 def _across_settings(whole: Value) -> bool:
     """Naming the best of several reported methods selects nothing."""
     keys = [key for box in whole.boxes for key in box.fields]
-    return any(box.swept for box in whole.boxes) and not any(isinstance(key, str) for key in keys)
+    listed_settings = flat(whole).real is None
+    swept = listed_settings or any(box.swept for box in whole.boxes)
+    return swept and not any(isinstance(key, str) and HOLE not in key for key in keys)
 
 
 def _ranked(call: Call) -> Value:
@@ -128,7 +147,7 @@ def _ranked(call: Call) -> Value:
     if any(isinstance(ref, Function) for ref in key.refs):
         return flat(call.machine.apply(key, [element(call.argument(0))], {}, call.node))
     if key is not NOTHING:
-        return flat(key if key.real is not None else join([key, call.argument(0)]))
+        return flat(call.argument(0))
     first = element(call.argument(0))
     leading = [box.fields[0] for box in first.boxes if 0 in box.fields]
     return flat(join(leading) if leading else call.argument(0))
@@ -139,7 +158,8 @@ def _picked(item: Value, marks: list[Origin]) -> Value:
         return item
     chooser = Value(real=frozenset(marks))
     copies = tuple(
-        replace(box, fields={key: steer(value, chooser) for key, value in box.fields.items()}) for box in item.boxes
+        replace(box, fields={key: steer(value, chooser) for key, value in box.fields.items()})
+        for box in item.boxes
     )
     return Value(item.real, item.made, refs=copies) if copies else steer(item, chooser)
 
@@ -189,6 +209,10 @@ def dataset(call: Call) -> Value:
         item = call.machine.apply(call.machine.attribute(value, "__getitem__"), [PLAIN], {}, call.node)
         return collection(item, standard.SIZE)
     return subset(value, call.argument(1)) if call.name == "Subset" and value.real is not None else value
+
+
+def _equality(call: Call) -> Value:
+    return equality(call.machine, call.node, flat(call.argument(0)), flat(call.argument(1)))
 
 
 def partial(call: Call) -> Value:
@@ -244,6 +268,7 @@ HANDLERS = _table(
     (dataset, "DataLoader TensorDataset Subset"),
     (partial, "partial"),
     (mapped, "map"),
+    (_equality, "eq ne equal array_equal isclose allclose logical_and"),
     (lambda call: element(call.argument(0)), "next"),
     (lambda _: PLAIN, "isinstance hasattr exists isfile isdir is_file is_dir is_available callable makedirs mkdir"),
     (lambda _: ANY_TEXT, "getenv getcwd strftime isoformat cwd"),

@@ -139,9 +139,13 @@ class Machine(ABC):
     def attribute(self, value: Value, name: str) -> Value: ...
 
     @abstractmethod
-    def apply(self, callee: Value, args: list[Value], keywords: dict[str, Value], node: ast.expr) -> Value: ...
+    def apply(
+        self, callee: Value, args: list[Value], keywords: dict[str, Value], node: ast.expr
+    ) -> Value: ...
 
-    def origin(self, kind: Kind, node: ast.expr | ast.stmt | ast.excepthandler, detail: str | float = "") -> Origin:
+    def origin(
+        self, kind: Kind, node: ast.expr | ast.stmt | ast.excepthandler, detail: str | float = ""
+    ) -> Origin:
         return Origin(kind, self.scope.source.file, node.lineno, detail)
 
     def spend(self, steps: int = 1) -> None:

@@ -53,7 +53,9 @@ def _parse(code: str, where: str = "") -> ast.Module:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code.removeprefix("\ufeff"))
     except SyntaxError as error:
-        raise UnreadableError(f"it does not parse as Python ({where}line {error.lineno}: {error.msg})") from error
+        raise UnreadableError(
+            f"it does not parse as Python ({where}line {error.lineno}: {error.msg})"
+        ) from error
     except (ValueError, MemoryError, RecursionError) as error:
         raise UnreadableError("it does not parse as Python") from error
 
@@ -91,4 +93,6 @@ def _code_cells(text: str) -> list[tuple[int, str]]:
         raise UnreadableError("it is not a Jupyter notebook of format 4") from error
     if not language.startswith("python"):
         raise UnreadableError(f"its code is {language}, which is left to the reviewer")
-    return [(n, code) for n, code in cells if not code.startswith("%%") or code.startswith(PYTHON_CELL_MAGICS)]
+    return [
+        (n, code) for n, code in cells if not code.startswith("%%") or code.startswith(PYTHON_CELL_MAGICS)
+    ]

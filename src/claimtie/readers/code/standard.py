@@ -38,7 +38,7 @@ def length(call: Call) -> Value:
         return steer(PLAIN, combine(box.extent for box in value.boxes))
     if value.real is None:
         return PLAIN
-    return steer(PLAIN, value if value.has(Kind.CIRCULAR) else UNKNOWN if value is UNKNOWN else SIZE)
+    return steer(PLAIN, value if value.has(Kind.CIRCULAR) else SIZE)
 
 
 def counter(call: Call) -> Value:
@@ -111,7 +111,9 @@ def items(call: Call) -> Value:
     assigned = [(key, item) for key, item in (value.parts or {}).items() if item.real is None]
     if call.name == "items":
         found += [sequence([constant(str(key)), item]) for key, item in assigned]
-    certain = bool(assigned) or (len(value.refs) == 1 and value.real is None and any(b.fields for b in value.boxes))
+    certain = bool(assigned) or (
+        len(value.refs) == 1 and value.real is None and any(b.fields for b in value.boxes)
+    )
     result = sequence(found) if certain else collection(join(found), _extent([value]))
     result.boxes[0].by_name = any(box.by_name or len(box.fields) > 1 for box in value.boxes)
     result.boxes[0].swept = any(box.swept and not box.by_name for box in value.boxes)

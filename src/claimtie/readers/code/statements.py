@@ -9,7 +9,7 @@ from claimtie.readers.code.arithmetic import binary
 from claimtie.readers.code.containers import element, listed, lookup, part, store
 from claimtie.readers.code.expressions import Expressions
 from claimtie.readers.code.files import name_of
-from claimtie.readers.code.learning import chosen, held_out_as
+from claimtie.readers.code.learning import chosen, named_part
 from claimtie.readers.code.machine import Class, Function, Library, Scope
 from claimtie.readers.code.values import (
     DRAWN,
@@ -73,8 +73,12 @@ class Statements(Expressions):
             case ast.Try() | ast.TryStar():
                 return self._attempt(node)
             case ast.Match():
-                subject = combine([self.test(node.subject), Value(made=frozenset({self.origin(Kind.NAMED, node)}))])
-                return self._alternatives(subject, [(case.body, None) for case in node.cases], exhaustive=False)
+                subject = combine(
+                    [self.test(node.subject), Value(made=frozenset({self.origin(Kind.NAMED, node)}))]
+                )
+                return self._alternatives(
+                    subject, [(case.body, None) for case in node.cases], exhaustive=False
+                )
             case _:
                 self._define(node)
         return False
@@ -107,21 +111,36 @@ class Statements(Expressions):
         total = value.traced(value.real, value.made)
         total.constants, total.exact = (), False
         item = self.loops[-1][2]
-        counts_rows = total.real is None and not total.has(*DRAWN) and item.real is not None
+        counts_rows = (
+            total.real is None
+            and not total.has(*DRAWN)
+            and not self.condition.has(*DRAWN)
+            and item.real is not None
+        )
         return steer(total, Value(real=frozenset())) if counts_rows else total
 
     def _class(self, node: ast.ClassDef) -> None:
         parents = [ref for base in node.bases for ref in self.evaluate(base).refs]
-        bases = [cls for parent in parents if isinstance(parent, Class) for cls in (parent, *parent.bases)][:20]
+        bases = [cls for parent in parents if isinstance(parent, Class) for cls in (parent, *parent.bases)][
+            :20
+        ]
         library = [parent.name for parent in parents if isinstance(parent, Library)]
         annotated = [name_of(item.target) for item in node.body if isinstance(item, ast.AnnAssign)]
         outer = self.scope
         self.scope = Scope(outer.source, outer)
-        cls = Class(node.name, self.scope.names, bases, library + [n for b in bases for n in b.library_bases][:20], annotated)
+        cls = Class(
+            node.name,
+            self.scope.names,
+            bases,
+            library + [n for b in bases for n in b.library_bases][:20],
+            annotated,
+        )
         self.run(node.body)
         cls.members, self.scope = self.scope.names, outer
         for member in cls.members.values():
-            for function in (ref for ref in member.refs if isinstance(ref, Function) and ref.scope.parent is outer):
+            for function in (
+                ref for ref in member.refs if isinstance(ref, Function) and ref.scope.parent is outer
+            ):
                 function.owner, function.scope = cls, outer
         outer.names[node.name] = reference(cls)
 
@@ -130,9 +149,11 @@ class Statements(Expressions):
             case ast.Name(id=name):
                 if self.fallback and value.real is None and value.has(Kind.TYPED, *DRAWN):
                     value = value.marked(self.fallback)
+                if len(value.rows) > 1:
+                    value = named_part(value, name, self.origin(Kind.DATA, target))
                 shared = name in self.scope.shared and self.scope.parent and self.scope.parent.holder(name)
                 scope = shared or self.scope
-                scope.names[name] = held_out_as(self.guarded(value) if shared else value, name)
+                scope.names[name] = self.guarded(value) if shared else value
             case ast.Tuple() | ast.List():
                 starred = any(isinstance(item, ast.Starred) for item in target.elts)
                 for index, item in enumerate(target.elts):
@@ -140,7 +161,13 @@ class Statements(Expressions):
             case ast.Starred():
                 self.bind(target.value, value)
             case ast.Attribute():
-                store(self, self.evaluate(target.value), constant(target.attr), value, replace=replace or not self.branches)
+                store(
+                    self,
+                    self.evaluate(target.value),
+                    constant(target.attr),
+                    value,
+                    replace=replace or not self.branches,
+                )
             case ast.Subscript():
                 self._store_item(target, value, replace=replace or not self.branches)
 
@@ -180,11 +207,17 @@ class Statements(Expressions):
         if condition.real is not None and self.loops and _keeps_best(node):
             condition = condition.marked(*chosen(self, node, condition))
         if condition.known:
-            return self._alternatives(condition, [(node.body if condition.constants[0] else node.orelse, None)], exhaustive=True)
+            return self._alternatives(
+                condition, [(node.body if condition.constants[0] else node.orelse, None)], exhaustive=True
+            )
         negated = isinstance(node.test, ast.UnaryOp)
         asked = node.test.operand if isinstance(node.test, ast.UnaryOp) else node.test
         absent = None
-        if isinstance(asked, ast.Call) and isinstance(asked.func, ast.Attribute) and asked.func.attr in EXISTENCE:
+        if (
+            isinstance(asked, ast.Call)
+            and isinstance(asked.func, ast.Attribute)
+            and asked.func.attr in EXISTENCE
+        ):
             absent = self.origin(Kind.FALLBACK, node, "absent")
         blocks = [(node.body, absent if negated else None), (node.orelse, None if negated else absent)]
         if absent and not negated and isinstance(node.body[-1], ast.Return) and not node.orelse:
@@ -193,7 +226,9 @@ class Statements(Expressions):
             return False
         return self._alternatives(condition, blocks, exhaustive=True)
 
-    def _alternatives(self, condition: Value, blocks: list[tuple[list[ast.stmt], Origin | None]], *, exhaustive: bool) -> bool:
+    def _alternatives(
+        self, condition: Value, blocks: list[tuple[list[ast.stmt], Origin | None]], *, exhaustive: bool
+    ) -> bool:
         scope, before = self.scope, self.scope.names
         outcomes = [] if exhaustive else [before]
         self.spend(len(before) // 20)
@@ -202,8 +237,12 @@ class Statements(Expressions):
             with self._under(condition, fallback):
                 if not self.run(block):
                     outcomes.append(scope.names)
-        changed = {name: None for names in outcomes for name, value in names.items() if value is not before.get(name)}
-        merged = {name: self.choose(condition, [names.get(name, NOTHING) for names in outcomes]) for name in changed}
+        changed = {
+            name: None for names in outcomes for name, value in names.items() if value is not before.get(name)
+        }
+        merged = {
+            name: self.choose(condition, [names.get(name, NOTHING) for names in outcomes]) for name in changed
+        }
         scope.names = before
         before.update(merged)
         return not outcomes

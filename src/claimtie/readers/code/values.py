@@ -36,10 +36,12 @@ class Kind(Enum):
     UNKNOWN = auto()
     STEERED = auto()  # picked by a condition or an index that is itself measured
     STORED = auto()  # passed through a file
+    APPLIED = auto()  # returned by a project function; the detail identifies it and the data it was given
 
     TRAIN = auto()
     VALIDATION = auto()
     TEST = auto()
+    SUBSET = auto()  # some rows of a part, which the code may have split again by hand
 
     SCORE = auto()
     ADJUSTED = auto()  # a score moved by a constant or a draw
@@ -93,7 +95,11 @@ class Value:
         return [o for side in (self.real, self.made) if side for o in side if o.kind in kinds]
 
     def has(self, *kinds: Kind) -> bool:
-        return bool(self.origins(*kinds))
+        for side in (self.real, self.made):
+            for origin in side or ():
+                if origin.kind in kinds:
+                    return True
+        return False
 
     @property
     def strings(self) -> list[str]:
@@ -101,7 +107,7 @@ class Value:
 
     @property
     def boxes(self) -> "list[Box]":
-        return [ref for ref in self.refs if type(ref) is Box]
+        return [ref for ref in self.refs if type(ref) is Box] if self.refs else []
 
     @property
     def known(self) -> bool:
@@ -110,7 +116,9 @@ class Value:
 
     def traced(self, real: Origins | None, made: Origins | None) -> "Value":
         """The same value with other origins."""
-        return Value(real, made, self.constants, self.exact, self.refs, self.lineage, self.rows, self.statistic)
+        return Value(
+            real, made, self.constants, self.exact, self.refs, self.lineage, self.rows, self.statistic
+        )
 
     def marked(self, *marks: Origin) -> "Value":
         real = None if self.real is None else self.real.union(marks)
@@ -123,6 +131,7 @@ PLAIN = Value(made=NONE)
 UNKNOWN = Value(real=frozenset({Origin(Kind.UNKNOWN)}))
 COMPUTED = Origin(Kind.COMPUTED)
 STEERED = Origin(Kind.STEERED)
+SIZE_ONLY = frozenset({STEERED})
 
 
 @dataclass(slots=True, eq=False)
@@ -209,7 +218,10 @@ def join(values: Iterable[Value], depth: int = 0) -> Value:
         if value.rows != result.rows:
             result.rows = ()
     constants = tuple(dict.fromkeys(result.constants))
-    result.constants, result.exact = constants[:MAX_CONSTANTS], result.exact and len(constants) <= MAX_CONSTANTS
+    result.constants, result.exact = (
+        constants[:MAX_CONSTANTS],
+        result.exact and len(constants) <= MAX_CONSTANTS,
+    )
     result.refs = tuple(dict.fromkeys(result.refs))
     if len(result.refs) > MAX_REFERENCES:
         _merge_references(result, depth)
@@ -261,10 +273,12 @@ def combine(operands: Iterable[Value]) -> Value:
     made: Origins | None = NONE
     result = Value()
     carried: list[Origin] = []
-    for operand in operands:
-        operand = flat(operand)
-        if operand is NOTHING:
-            operand = UNKNOWN
+    flats = [UNKNOWN if (item := flat(operand)) is NOTHING else item for operand in operands]
+    # Coin flips, one for each row of a dataset, say no more about it than that it has rows.
+    sizes = [item for item in flats if item.real is not None and item.real <= SIZE_ONLY]
+    if sizes and any(item.real is None and item.has(*DRAWN) for item in flats):
+        flats = [item for item in flats if item not in sizes]
+    for operand in flats:
         real = _union(real, operand.real)
         made = None if made is None or operand.made is None else _union(made, operand.made)
         if operand.made:
@@ -294,9 +308,13 @@ def steer(value: Value, condition: Value) -> Value:
     if condition.real is None:
         if condition.has(*DRAWN):
             chance = value.marked(*condition.origins(*DRAWN, Kind.TYPED, Kind.NAMED))
-            return chance if value.real is None else chance.traced(without(chance.real, Kind.TYPED), chance.made)
+            return (
+                chance if value.real is None else chance.traced(without(chance.real, Kind.TYPED), chance.made)
+            )
         names = condition.origins(Kind.NAMED)
-        return value.traced(value.real, value.made.union(names)) if names and value.made is not None else value
+        return (
+            value.traced(value.real, value.made.union(names)) if names and value.made is not None else value
+        )
     if value.real is None:
         inherited = without(condition.real, Kind.ADJUSTED, Kind.SELF_SCALED)
         return value.traced(bounded(inherited.union([STEERED], value.origins(*CARRIED))), None)

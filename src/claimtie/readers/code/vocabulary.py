@@ -30,6 +30,7 @@ SETTING = terms(
     "required requirement goal expected nominal prior bound interval scale factor penalty smoothing momentum"
 )
 """A label with one of these names an input, even beside the name of a metric."""
+OUTPUTS = terms("pred preds predicted prediction predictions logits probs forecast forecasts yhat")
 TRAINING = terms("train training trn")
 VALIDATION = terms("val valid validation dev calib calibration cal tune tuning")
 TESTING = terms("test testing holdout heldout held unseen")
