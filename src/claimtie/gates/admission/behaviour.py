@@ -38,14 +38,13 @@ def check_behaviour(candidate: Candidate, run: Examination) -> Iterator[ToolFind
     if run.unrepeatable:
         message = "a call's result depends on the calls before it"
         yield candidate.finding("unrepeatable", "behaviour", message, proof=run.unrepeatable)
+    states_handling = ADMITS_DROPPING.search(candidate.promised) or ADMITS_A_FALLBACK.search(
+        candidate.promised
+    )
     for kind, proof in run.accepted.items():
-        stated = kind.endswith("cell") and any(
-            words.search(candidate.promised) for words in (ADMITS_DROPPING, ADMITS_A_FALLBACK)
-        )
-        message = f"the tool returns a result for {BAD_INPUTS.get(kind, kind)}, where it should raise"
-        yield candidate.finding(
-            "accepts-bad-input", "behaviour", message, severity="note" if stated else "fail", proof=proof
-        )
+        if not (kind.endswith("cell") and states_handling):
+            message = f"the tool returns a result for {BAD_INPUTS.get(kind, kind)}, where it should raise"
+            yield candidate.finding("accepts-bad-input", "behaviour", message, proof=proof)
     yield from _idle_arguments(candidate, run)
     yield from _constant_outputs(candidate, run)
 

@@ -40,11 +40,11 @@ def _table(path: Path) -> tuple[list[str], list[list[str]], str]:
             lines = list(file)
     except UnicodeDecodeError:
         raise ValueError("the file is not UTF-8 text: save it as CSV UTF-8") from None
-    # Semicolons and tabs come first, since a file that has them may have decimal commas too.
-    delimiter = next((each for each in ";\t" if all(each in line for line in _ends(lines))), ",")
+    # Commas come last, since a file with semicolons or tabs may have decimal commas too.
+    delimiter = max(";\t,", key=lambda each: sum(each in line for line in lines))
     rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
     rows = [row for row in rows if any(row)]
-    start = next((index for index, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
+    start = next((index for index, row in enumerate(rows) if any(row[1:])), 0)
     header, *body = rows[start:] or [[]]
     if not body or any(len(row) != len(header) for row in body):
         raise ValueError(f"the table needs a header, and rows that each have its {len(header)} cells")
@@ -52,9 +52,8 @@ def _table(path: Path) -> tuple[list[str], list[list[str]], str]:
         raise ValueError("the last row is a total, which would count as data: remove it")
     return header, body, delimiter
 
-
-def _ends(lines: list[str]) -> list[str]:
-    return [line for line in lines if line.strip()][-2:]
+    if not body or any(len(row) != len(header) for row in body):
+        raise ValueError(f"the table needs a header, and rows that each have its {len(header)} cells")
 
 
 def _place(header: list[str], name: str) -> int:
