@@ -13,10 +13,11 @@ def test_an_lstm_remembers_a_value():
     assert model.network["body"].mode == "LSTM"
 
 
-def test_a_gru_remembers_a_class():
+def test_a_gru_reads_a_class_from_the_last_step():
+    late = np.roll(WINDOWS, 1, axis=1)
     model = TorchRecurrent("gru", hidden=4, learning_rate=0.1, epochs=30, batch_size=1)
-    model.fit(WINDOWS, np.array([2, 0]), 3, seed=0)
-    assert model.predict(WINDOWS) == pytest.approx(np.eye(3)[[2, 0]], abs=0.01)
+    model.fit(late, np.array([2, 0]), 3, seed=0)
+    assert model.predict(late) == pytest.approx(np.eye(3)[[2, 0]], abs=0.01)
 
 
 def test_the_last_bias_has_twice_the_mean_error_as_its_gradient():

@@ -13,7 +13,7 @@ from claimtie.agents.loop import Outcome, ask
 from claimtie.agents.reproducer.answers import Analysis, Mending, Plan, quotes_in
 from claimtie.agents.reproducer.resolving import slot_problems
 from claimtie.agents.reproducer.spans import as_text
-from claimtie.gates.reproduce.quotes import Paper
+from claimtie.gates.reproduce.quotes import Paper, holds_number
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import Model
 from claimtie.schema.reproduce import FREE_SLOTS, SLOTS, Benchmark, Entry, Method, Slot
@@ -45,6 +45,9 @@ class Reproducer:
                     problems.append(f"{entry.name}: give each of the six slots once")
                 found = (slot_problems(slot, self.paper, benchmarks, components) for slot in entry.slots)
                 problems += [f"{entry.name}: {problem}" for some in found for problem in some]
+                claimed = entry.reported
+                if claimed and not holds_number(self.paper.all_located(claimed.evidence), claimed.value):
+                    problems.append(f"{entry.name}: no quote holds the reported {claimed.value:g}")
             return problems + self._misquotes(plan)
 
         prompt = self._prompt(

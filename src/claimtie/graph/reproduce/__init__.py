@@ -6,6 +6,7 @@ A failed check goes to repair, and back to implement. A configuration starts at 
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 
@@ -24,6 +25,8 @@ from claimtie.toolkit.bench import Bench
 from claimtie.toolkit.workspace import Workspace
 
 CONFIGURATION_SUFFIXES = (".toml", ".json")
+# An unfinished run goes on where it was when only these change.
+RESUMABLE: dict[str, Any] = {"timeout": True, "memory": True, "reviewer": True, "models": {"max_cost"}}
 
 
 def reproduce(
@@ -41,9 +44,7 @@ def reproduce(
     elif not (options.reproducer or options.models.replay):
         raise ClaimtieError("a paper needs a model: add --reproducer manual, codex, claude or PROVIDER/MODEL")
     question = [report.source_hash, options.methods, options.benchmark]
-    folder = (
-        options.out.resolve() / f"{re.sub(r'[^A-Za-z0-9]+', '-', source.stem)[:60]}-{short_hash(question, 6)}"
-    )
+    folder = _folder(source, question, options)
     bench = Bench(
         workspace or Workspace(options.workspace),
         report.entries[0].configuration.domain if report.entries else options.domain,
@@ -69,16 +70,17 @@ def reproduce(
     return report, folder
 
 
-# A run that stopped on one of these limits goes on when it is raised.
-RESUMABLE = {"timeout": True, "memory": True, "reviewer": True, "models": {"max_cost"}}
+def _folder(source: Path, question: object, options: ReproduceOptions) -> Path:
+    """Another model or other data makes another entry, and replaces none."""
+    name = re.sub(r"\W+", "-", source.stem)[:60]
+    run = [question, options.reproducer, str(options.data.resolve())]
+    return options.out.resolve() / f"{name}-{short_hash(run, 6)}"
 
 
 def _configuration(source: Path, options: ReproduceOptions) -> Configuration:
-    if options.methods:
-        raise ClaimtieError("--method picks from a paper, and a configuration holds one method")
-    configuration = load(source, Configuration)
-    configuration.benchmark = options.benchmark or configuration.benchmark
-    return configuration
+    if options.methods or options.benchmark:
+        raise ClaimtieError("--method and --benchmark are for a paper: a configuration names its own")
+    return load(source, Configuration)
 
 
 def _graph(stages: Stages) -> StateGraph[State]:

@@ -181,7 +181,7 @@ class Stages:
 
     def _create(self, slot: Slot, binding: Binding, entry: Entry, report: Reproduction) -> None:
         """Without a model, the candidate is whatever a person put in the workspace's toolkit."""
-        spec, reviewer_spec = self.model and self.model.spec, self.options.reviewer
+        spec, reviewer_spec = self.model.spec if self.model else None, self.options.reviewer
         coder = providers.open_model(spec, self.session, "coder") if spec else None
         reviewer = (
             providers.open_model(reviewer_spec, self.session, tool_reviewer.ROLE, [spec])

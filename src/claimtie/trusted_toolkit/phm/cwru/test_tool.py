@@ -52,3 +52,9 @@ def test_a_missing_record_is_named(tmp_path):
     np.savez(tmp_path / "a.npz", Normal_0=np.arange(16))
     with pytest.raises(ValueError, match="B007_0"):
         Cwru("load", samples=4, segment=2).load([tmp_path / "a.npz"])
+
+
+def test_a_damaged_file_is_named(tmp_path):
+    (tmp_path / "105.mat").write_text("")
+    with pytest.raises(ValueError, match=r"105\.mat is damaged"):
+        Cwru("load", samples=4, segment=2).load([tmp_path / "105.mat"])

@@ -1,9 +1,11 @@
 from pathlib import Path
 from typing import Any, Literal
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.io import loadmat
+from scipy.io.matlab import MatReadError
 
 # The Bearing Data Center's number for each fault's record at load 0. Loads 1 to 3 follow it.
 FAULTS = {
@@ -56,7 +58,10 @@ class Cwru:
 
 
 def _records(file: Path) -> dict[str, NDArray[Any]]:
-    if file.suffix.lower() == ".npz":
-        with np.load(file) as archive:
-            return dict(archive)
-    return {VARIABLES[name]: signal for name, signal in loadmat(file).items() if name in VARIABLES}
+    try:
+        if file.suffix.lower() == ".npz":
+            with np.load(file) as archive:
+                return dict(archive)
+        return {VARIABLES[name]: signal for name, signal in loadmat(file).items() if name in VARIABLES}
+    except (ValueError, OSError, EOFError, BadZipFile, MatReadError) as error:
+        raise ValueError(f"{file.name} is damaged, or is another kind of file: {error}") from error

@@ -113,9 +113,8 @@ def _leaks(data: dict[str, Any], inputs: list[Array], transform: Any, sequencer:
         same, others, later = (transform.apply(units)[1][: half + 1] for units in _altered(series, half))
         leaks |= {"transform_units": _differ(same, others), "transform_future": _differ(same, later)}
     with _blamed("sequencer"):
-        rows = np.array([0, half])
-        ends = [rows if index == 1 else rows[:0] for index in range(len(inputs))]
-        same, others, later = (sequencer.cut(units, ends) for units in _altered(inputs, half))
+        ends = [np.array([0, len(one) // 2]) for one in inputs]
+        same, others, later = (sequencer.cut(units, ends)[2:4] for units in _altered(inputs, half))
         leaks |= {"window_units": _differ(same, others), "window_future": _differ(same, later)}
     return [name for name, leaked in leaks.items() if leaked]
 

@@ -30,5 +30,7 @@ def score_pipeline(
 
     scored = [np.asarray(unit["scored"]) for unit in test]
     predicted = model.predict(sequencer.cut(transform.apply([unit["series"] for unit in test]), scored))
+    if not np.isfinite(predicted).all():
+        raise ValueError("the predictions are not all finite: the training diverged")
     truth = np.concatenate([unit["truth"][unit["scored"]] for unit in test])
     return dict(evaluator.score(truth, predicted if classes else transform.decode(predicted)))
