@@ -50,6 +50,11 @@ class Sum:
         pairs = (self.first.exact, self.second.exact), (self.first.printed, self.second.printed)
         return [OPERATIONS[self.operation](a, b) for a, b in pairs if b or self.operation == "difference"]
 
+    @property
+    def flips(self) -> bool:
+        """Whether the stored values change the other way than the printed ones."""
+        return (self.first.exact - self.second.exact) * (self.first.printed - self.second.printed) < 0
+
     def agrees(self, reading: Reading) -> bool:
         return any(reading.scale_for(amount) is not None for amount in self.amounts())
 
@@ -83,7 +88,7 @@ def settle(binding: Binding, found: Sum, reading: Reading) -> None:
     scale = next(filter(None, map(reading.scale_for, found.amounts())), None)
     if binding.follows and reading.scale_for(value.amount, loose=True) is None:
         reason = f"it is the {found.operation} of printed numbers, and the stored results contradict one"
-        weak = binding.reading.digits < 2 or any(operand.binding.weak for operand in operands if operand.binding)
+        weak = found.flips or binding.reading.digits < 2 or any(operand.binding.weak for operand in operands if operand.binding)
         binding.contradict(value, "arithmetic", reason, scale, weak=weak)
     else:
         binding.follows = None

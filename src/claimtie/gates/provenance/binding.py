@@ -69,9 +69,10 @@ class Binding:
         if self.status != "MISMATCH" or self.value is None:
             return None
         scaled = self.value.amount * self.scale
-        if self.fault == "direction":
-            return -abs(scaled)
-        return scaled if self.reading.signed else abs(scaled) * (-1 if self.number.value < 0 else 1)
+        if self.reading.signed:
+            return scaled
+        reversed_ = self.fault == "direction" or (self.computed is not None and self.computed.flips)
+        return -abs(scaled) if (self.number.value < 0) != reversed_ else abs(scaled)
 
     @property
     def expected_text(self) -> str:

@@ -9,7 +9,7 @@ from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.chance import agrees_with, chance_in
 from claimtie.gates.provenance.grid import SLOTS, Grid, Spot
 from claimtie.gates.provenance.index import ValueIndex, merit, ranked
-from claimtie.gates.provenance.values import Kind, Value
+from claimtie.gates.provenance.values import LOG_COST, Kind, Value
 from claimtie.gates.provenance.words import QUALIFIERS, spellings
 
 BY_STRUCTURE = "its row and column line up with the stored results"
@@ -32,7 +32,7 @@ class _Judge:
         self.grid, self.index, self.cells = alignment.grid, alignment.index, alignment.grid.cells
         self.chosen, self.wordings = alignment.chosen, alignment.wordings
         self.votes = {spot: alignment.votes(spot) for spot in self.cells}
-        self.uses = Counter(value.key for value in self.chosen.values())
+        self.uses = Counter(map(_identity, self.chosen.values()))
         self.aligned = {
             spot
             for spot, votes in self.votes.items()
@@ -82,11 +82,11 @@ class _Judge:
             labels = self._labels_had(spot, own) - self._labels_had(spot, pointed)
             if any(self.alignment.is_foreign(spot, own, axis) for axis in (0, 1)):
                 continue
-            free = self.uses[own.key] <= (own is self.chosen.get(spot))
+            free = self.uses[_identity(own)] <= (spot in self.chosen and _identity(own) == _identity(self.chosen[spot]))
             named = self.alignment.names(spot, own) == 2 or spot in self.alignment.held
-            other_run = wording.weight(wording.mask(pointed.address) & ~wording.mask(own.address)) > TIE
-            other_run &= bool(_RUN.search("/".join(own.address))) and _RUN.findall("/".join(own.address).lower()) != _RUN.findall("/".join(pointed.address).lower())
-            if own.kind != Kind.ELEMENT and named and (labels > 0 or (labels == 0 and free and not other_run and merit(own, wording) > merit(pointed, wording) - TIE * (2 if cell.reading.digits > 3 else 0.5))):
+            runs = [_RUN.findall("/".join(value.address)) for value in (own, pointed)]
+            other_run = all(runs) and runs[0] != runs[1]
+            if own.cost < pointed.cost + LOG_COST and named and (labels > 0 or (labels == 0 and free and not other_run and merit(own, wording) > merit(pointed, wording) - TIE * (2 if cell.reading.digits > 3 else 0.5))):
                 cell.match(own, "words", BY_WORDS)
                 return True
         scale = self._scale(spot, pointed)
@@ -96,6 +96,9 @@ class _Judge:
         if not _comparable(cell, pointed, scale) or not self.in_column[spot[1]]:
             cell.leave("the cells around it line up with the stored results, but it is another quantity")
             return not cell.agreeing or sure
+        if not sure and cell.agreeing and spot[0] not in self.witnessed:
+            cell.leave("it agrees with a stored value, but not with one of the same run as the rest of its row")
+            return True
         reason = "the cells around it line up with the stored results, and this one does not"
         cell.contradict(pointed, "structure", reason, scale, weak=not sure)
         if spot in self.alignment.held and self.chosen[spot].address[-1] == pointed.address[-1]:
@@ -140,17 +143,17 @@ class _Judge:
         for own in (*cell.agreeing[:4], *cut):
             plain = own.kind <= Kind.SUMMARY or cell.reading.digits > 2 or not named
             plain &= not named or merit(own, wording) > named[0][0] - 2 * TIE or cell.reading.digits > 2
-            taken = self.uses[own.key] > 1 and not self._is_reference(spot, own) and weight(cell) == 1 and len(self.grid.cells) > 1
+            taken = self.uses[_identity(own)] > 1 and not self._is_reference(spot, own) and weight(cell) == 1 and len(self.grid.cells) > 1
             if not (taken and self._labels_had(spot, own) < self._labels_known(spot)) and self.alignment.names(spot, own) == 2 and self._labels_had(spot, own) >= most and plain:
                 if cell.reading.digits > 3 or self._chance(spot, own) < 0.5:
                     cell.match(own, "words", BY_WORDS)
                     return
         exact = [(score, value) for score, value in named if self._is_only_measure(spot, value)]
         own_value = self.chosen.get(spot)
-        rare = own_value is not None and cell.reading.digits > 3 and self.uses[own_value.key] == 1
+        rare = own_value is not None and cell.reading.digits > 3 and self.uses[_identity(own_value)] == 1
         if exact and not rare and _comparable(cell, best := exact[0][1], cell.reading.nearest_scale(best.amount)):
             rivals = {f"{value.amount:.3g}" for score, value in named if score > exact[0][0] - TIE}
-            sure = len(rivals) == 1 and best.kind <= Kind.SUMMARY and merit(best, wording) > wording.fit(best.address) - 0.3
+            sure = len(rivals) == 1 and best.kind <= Kind.SUMMARY and best.cost < LOG_COST
             cell.contradict(best, "words", "the value that its row and column name differs", weak=not sure)
         elif own_value:
             self._judge_by_value(spot, own_value)
@@ -186,8 +189,10 @@ class _Judge:
         cell.chance = self._chance(spot, own)
         if any(self.alignment.is_foreign(spot, own, axis) for axis in (0, 1)) and cell.reading.digits < 6 and cell.number.value:
             cell.leave("the stored value that agrees with it is named for another row or column")
-        elif self.uses[own.key] > 1 and not self._is_reference(spot, own):
+        elif self.uses[_identity(own)] > 1 and not self._is_reference(spot, own):
             cell.leave("the stored value that agrees with it is that of another cell")
+        elif self._strays(spot, own):
+            cell.leave("the stored value that agrees with it is another measure than the rest of its column")
         elif not half_named and (own.kind > Kind.SUMMARY or cell.reading.digits < 3):
             cell.leave("a stored value agrees, but nothing ties it to this row or column")
         elif cell.chance <= MOST_CHANCE * (2 if half_named else 1):
@@ -195,12 +200,17 @@ class _Judge:
         else:
             cell.leave("a stored value agrees, but so would many numbers near it")
 
+    def _strays(self, spot: Spot, own: Value) -> bool:
+        rows = nearest(self.grid.columns[spot[1]], spot[0])
+        measures = [self.chosen[row, spot[1]].measure for row in rows if (row, spot[1]) in self.aligned]
+        return len(measures) > 1 and len(set(measures)) == 1 and own.measure != measures[0] and not self.alignment.names_line(spot, own, 0)
+
     def _is_reference(self, spot: Spot, own: Value) -> bool:
         """No other cell has a better title to the value: a table may print one baseline many times."""
         row, column = spot
         line = [(r, column) for r in nearest(self.grid.columns[column], row)]
         line += [(row, c) for c in nearest(self.grid.rows[row], column)]
-        twins = [other for other in line if self.chosen.get(other) is own]
+        twins = [other for other in line if other in self.chosen and _identity(self.chosen[other]) == _identity(own)]
         return bool(twins) and all(
             other not in self.aligned and self._labels_had(other, own) <= self._labels_had(spot, own) for other in twins
         )
@@ -209,3 +219,8 @@ class _Judge:
 def _comparable(cell: Binding, value: Value, scale: float) -> bool:
     printed, stored = abs(cell.number.value), abs(value.amount * scale)
     return max(printed, stored) <= MOST_APART * max(min(printed, stored), cell.number.step * 10)
+
+
+def _identity(value: Value) -> tuple[str, float]:
+    """The same for the copies of a value, and for the last of a series that is also its best."""
+    return value.measure, value.amount

@@ -29,8 +29,8 @@ FALL = cue(
 )
 CHANGE = cue(
     rf"{RISE.pattern}|{FALL.pattern}|\b(?:improv|outperform|gain|gap|differ|degrad|fast|slow|speed|better|wors|"
-    r"overhead|sav|margin|advantage|boost|exceed|surpass|trail|beat|relative|chang|delta|penalt|loses|"
-    r"behind|ahead|above|below|more|less|within|points?\b|pp\b|times\b|ratio|factor|retain|recover|add|"
+    r"overhead|sav|margin|advantage|boost(?:s|ed)?\b|exceed|surpass|trail|beat|relative|chang|delta|penalt|loses|"
+    r"behind|ahead|above|below|more|less|within|points?\b|pp\b|times\b|ratio|factor|retain|recover|add(?:s|ed)?\b|"
     r"contribut|lift|faster|shift|than\b)|[Δ∆]|提升"
 )
 AVERAGED = cue(r"\b(?:mean|averag\w*|avg)\b|±|平均|均值")
@@ -46,3 +46,5 @@ OURS = cue(r"\b(?:we|our|ours)\b|本文|我们")
 DELTAS = cue(r"\b(?:deltas?|differences?|changes?|gains?|drops?|gaps?|relative to|improvements?)\b|[Δ∆]")
 HEDGE = cue(r"[~≈]|\b(?:about|around|roughly|approximately|near(?:ly)?|almost|up to|over|under)\b|约")
 ACROSS = cue(r"\b(?:across|on average|averag\w+|overall|pooled|subset|without|when|only)\b")
+AGAINST = cue(r"\b(?:than|compared (?:to|with)|relative to|versus|vs\.?|over|against|outperform\w*|beat\w*|unlike)\s")
+EQUAL = cue(r"\b(?:both|same|identical\w*|equal\w*|ties?|tied|match\w*|unchanged|remain\w*|all|each|also)\b")

@@ -8,10 +8,7 @@ from claimtie.gates.provenance.values import Value
 from claimtie.gates.provenance.wording import Lexicon, Wording
 from claimtie.gates.provenance.words import spellings
 
-MOST_SCANNED = 300  # bounds the work for one claim, however many values the project stores
-_COST = (0.0, 0.1, 0.5, 0.5)  # by Kind: there are far more elements and pooled means than papers print
-LOG_COST = 0.35  # a log repeats the result file, with fewer digits and looser labels
-_LOGS = (".log", ".txt", ".out")
+MOST_SCANNED = 200  # bounds the work for one claim, however many values the project stores
 
 
 class ValueIndex:
@@ -84,4 +81,4 @@ def ranked(values: Iterable[Value], wording: Wording) -> list[tuple[float, Value
 
 
 def merit(value: Value, wording: Wording) -> float:
-    return wording.fit(value.address) - _COST[value.kind] - LOG_COST * value.evidence.file.endswith(_LOGS)
+    return wording.fit(value.address) - value.cost

@@ -1,6 +1,7 @@
 """Ties the numbers of a sentence to the paper's tables and to stored values."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from claimtie.gates.provenance.binding import Binding
@@ -8,7 +9,7 @@ from claimtie.gates.provenance.chance import agreeing, chance_in, nearby, odds
 from claimtie.gates.provenance.index import ValueIndex, merit, ranked
 from claimtie.gates.provenance.printed import Printed
 from claimtie.gates.provenance.prose_sums import bind_computed
-from claimtie.gates.provenance.rivals import weigh_rivals
+from claimtie.gates.provenance.rivals import Rivals
 from claimtie.gates.provenance.values import Value
 from claimtie.gates.provenance.wording import Wording
 
@@ -17,6 +18,7 @@ BESIDE_WORDS, NEAR_WORDS = 3, 7
 LONGEST_SENTENCE = 400  # characters read either side of a number
 WORDED = 0.5  # a fit below this is no word of the sentence at all
 IN_A_TABLE = 1.0  # prose repeats the paper's tables far more often than it quotes the files
+QUOTED = 0.25
 LEAST_ODDS = 1.5
 MOST_CHANCE = 0.08
 _STANDING = {"MATCH": 1.0, "MISMATCH": 0.6, "UNTRACEABLE": 0.0}
@@ -26,9 +28,10 @@ _RIGHT_BREAK = re.compile(r"[;,] |\b(?:while|whereas|but|versus|vs|compared|and|
 
 
 class Prose:
-    def __init__(self, index: ValueIndex, cells: list[Binding]) -> None:
+    def __init__(self, index: ValueIndex, cells: list[Binding], sentences: list[list[Binding]]) -> None:
         self.index = index
         self.tables = Printed(cells, index.lexicon)
+        self._quoted = Counter(_digits(binding) for sentence in sentences for binding in sentence if binding.firm)
         self.wordings: dict[Binding, Wording] = {}
         self._earlier: list[Binding] = []
 
@@ -41,7 +44,7 @@ class Prose:
         for binding in centres:
             bind_computed(binding, self.wordings[binding], centres, self._earlier, self.tables, self.index)
         for binding in centres:
-            weigh_rivals(binding, self.wordings[binding], centres, self.tables, self.index)
+            Rivals(binding, self.wordings[binding], centres, self.tables, self.index).weigh()
         self._earlier = [binding for binding in centres if binding.firm and binding.basis != "arithmetic"]
 
     def bind_repeats(self) -> None:
@@ -53,6 +56,9 @@ class Prose:
         for binding in self.wordings:
             first = computed.get((abs(binding.number.value), binding.number.step, binding.number.unit))
             if first and first.value and (binding.status == "UNTRACEABLE" or binding.weak) and not (binding.follows or binding.outnamed) and first is not binding:
+                wording = self.wordings[binding]
+                if first.computed is None and wording.weight(wording.mask([first.value.measure])) < NEAR:
+                    continue
                 binding.reading, binding.computed = first.reading, first.computed
                 reason = f"it repeats the {first.number.text} at line {first.number.line}"
                 if first.status == "MATCH":
@@ -79,20 +85,28 @@ class Prose:
         ]
         return Wording(self.index.lexicon, phrases)
 
+    def _cell_merit(self, value: Value, binding: Binding) -> float:
+        """A cell that other sentences quote is a headline, and the likelier to be quoted again."""
+        digits = _digits(self.tables.cells[value])
+        elsewhere = self._quoted[digits] - (binding.firm and digits == _digits(binding))
+        return merit(value, self.wordings[binding]) + IN_A_TABLE + QUOTED * min(elsewhere, 3) * (len(digits) > 1)
+
     def _bind_directly(self, binding: Binding, wording: Wording) -> None:
         reading = binding.reading
         stored = ranked(agreeing(reading, self.index), wording)
-        repeated = ranked(agreeing(reading, self.tables.index), wording)
+        repeated = [(self._cell_merit(v, binding), v) for v in agreeing(reading, self.tables.index)]
         binding.agreeing = [value for _, value in stored[:16]]
         # Of two cells that are named alike, the one that holds.
         repeated.sort(key=lambda pair: -pair[0] - _STANDING[self.tables.cells[pair[1]].status])
-        options = [(score + IN_A_TABLE, value) for score, value in repeated[:1]] + stored[:1]
-        if repeated and stored and reading.digits < 3 and self.tables.cells[repeated[0][1]].status != "MATCH" and stored[0][0] >= repeated[0][0]:
+        options = repeated[:1] + stored[:1]
+        if repeated and stored and reading.digits < 3 and self.tables.cells[repeated[0][1]].status != "MATCH" and stored[0][0] >= repeated[0][0] - IN_A_TABLE:
             options = stored[:1]
         if not options:
             return
         score, value = max(options, key=lambda option: option[0])
-        around = [(v.amount, merit(v, wording) + IN_A_TABLE) for v in nearby(reading, self.tables.index)]
+        if not binding.firm and score < WORDED:
+            return
+        around = [(v.amount, self._cell_merit(v, binding)) for v in nearby(reading, self.tables.index)]
         around += [(v.amount, merit(v, wording)) for v in nearby(reading, self.index)]
         likelihood = odds(reading, around, score)
         cell = self.tables.cells.get(value)
@@ -131,6 +145,13 @@ def _inherit(binding: Binding, cell: Binding, printed: Value) -> None:
         binding.agreeing = [*cell.agreeing[:4], *binding.agreeing]
     elif replace(binding.reading, scales=(scale,)).scale_for(cell.value.amount):
         binding.match(cell.value, "table", f"it rounds the value behind {where}", scale)
+    elif binding.reading.digits < min(3, cell.reading.digits):
+        binding.leave(f"it may round {where}, which is contradicted")
     else:
-        binding.contradict(cell.value, "table", f"it repeats {where}, which is contradicted", scale, weak=cell.weak or (binding.reading.digits < 3 and binding.reading.digits < cell.reading.digits))
+        binding.contradict(cell.value, "table", f"it repeats {where}, which is contradicted", scale, weak=cell.weak)
         binding.follows = cell
+
+
+def _digits(binding: Binding) -> str:
+    """The same for 0.8550 and 85.5%."""
+    return "".join(filter(str.isdigit, binding.number.text)).strip("0")

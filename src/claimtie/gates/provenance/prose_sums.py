@@ -1,6 +1,5 @@
 """Gains, ratios and complements in prose. Their operands stand in the sentence, or are named by it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -11,6 +10,7 @@ from claimtie.gates.provenance.arithmetic import Operand, Sum, settle, sums
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.chance import odds
 from claimtie.gates.provenance.index import ValueIndex, ranked
+from claimtie.gates.provenance.operations import is_span, operations_for
 from claimtie.gates.provenance.printed import Printed
 from claimtie.gates.provenance.values import Kind
 from claimtie.gates.provenance.wording import Wording
@@ -21,11 +21,6 @@ MOST_STORED = 5
 MOST_PARTNERS = 30
 _REFERENCE = cues.cue(r"base|vanilla|standard|default|\bno\b|full")
 _PROPOSED = cues.cue(r"\bours\b|proposed")
-_LEVEL = cues.cue(r"(?:\bfrom|(?<!up )(?<!% )\bto|→|\bvs\.?|\bversus) ?(?:about |approximately |~)?$")
-_CHANGE_BEFORE = cues.cue(
-    rf"\bby (?:\w+ ){{0,3}}[~≈]?(?:[\d.]+%? ?(?:[–-]|to|and|,) ?)*$|(?:{cues.CHANGE.pattern})\w*(?: \w+){{0,4}}(?: of| is| was|:| ?=| \(|) ?(?:\w+ ){{0,2}}[~≈]?$"
-)
-_CHANGE_AFTER = cues.cue(rf"(?:[–-][\d.]+)?%? ?(?:[\w@-]+ ){{0,2}}(?:{cues.CHANGE.pattern})")
 LEAST_WORDS = 0.5
 LEAST_ODDS = 2.0
 
@@ -82,15 +77,6 @@ def _contradict(binding: Binding, operations: tuple[str, ...], reading: Reading,
         binding.contradict(value, "arithmetic", f"it is not the {found.operation} of the numbers beside it", scale, weak=not sure)
 
 
-def is_span(old: Binding, new: Binding) -> bool:
-    """Whether the two read "from A to B"."""
-    text, start, end = old.passage.text, old.number, new.number
-    between = text[start.end : end.start]
-    if old.passage is not new.passage or not 0 < len(between) < 60 or not re.search(r"\bto\b|→|到|至", between):
-        return False
-    return "→" in between or bool(re.search(r"(?i)\bfrom \D{0,25}$|从 ?$", text[max(0, start.start - 30) : start.start]))
-
-
 def _alike(first: Binding, second: Binding) -> bool:
     """Two numbers can be compared only if they are printed alike."""
     units = {first.number.unit, second.number.unit} - {""}
@@ -141,22 +127,3 @@ def _bind_to_named(
     likelihood = odds(reading, ((amount, merit) for merit, each in scored for amount in each.amounts()[:1]), score)
     if likelihood >= LEAST_ODDS and (reading.digits > 2 or not (found.first.wrong or found.second.wrong)):
         settle(binding, found, reading)
-
-
-def operations_for(binding: Binding) -> tuple[str, ...]:
-    text, number = binding.passage.text, binding.number
-    after = text[number.end : number.end + 30]
-    if number.unit == "×" or re.match(r"\W?fold", after):
-        return ("ratio",)
-    if number.unit in {"pp", "points"} or re.match(r"%? ?(?:percentage|absolute|(?:\S+ )?points?)\b", after):
-        return ("difference",)
-    before = text[max(0, number.start - 80) : number.start]
-    if _LEVEL.search(before) or re.match(r"\S* ±", after):
-        return ()
-    changed = number.text[0] in "+-−" or bool(_CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after))
-    if number.unit != "%":
-        return ("difference",) if changed else ()
-    listed = bool(cues.CHANGE.search(before + after)) and bool(re.search(r"(?:\(|and |, |[–-])$", before))
-    changes = ("difference", "relative change") if changed or listed else ()
-    share = re.match(r"%\)? (?:of|as)\b", after) or re.search(r"\d ?(?:/|of) ?\d", before + after) or re.match(r"% \w+ rate", after)
-    return (*changes, "ratio") if share else changes

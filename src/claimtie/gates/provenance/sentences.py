@@ -165,7 +165,8 @@ def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
                     and not (number.unit or cues.OUTCOME.search(passage.text))
                 )
                 bound = _BOUND.search(before) or (number.step >= 1 and _GOAL.search(before)) or re.match(r"[%×]?\+", after) or re.search(r"\{[^}]*$", before)
-                firm = results and measured and not (bound or rough or trivial)
+                precise = number.step < 0.1 and len(re.sub(r"\D", "", number.text).strip("0")) > 2 and not _SUPPOSED.search(passage.text)
+                firm = (results or (precise and not cues.CITATION.search(passage.text))) and measured and not (bound or rough or trivial)
             round_figure = bool(_ROUGH.search(before)) or before.endswith("–") or after.startswith("–")
             signed = number.value < 0 and not cues.CHANGE.search(passage.text)
             kept[number] = Binding(

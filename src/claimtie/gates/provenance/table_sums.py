@@ -141,6 +141,8 @@ def _bind_total(grid: Grid, spot: Spot, cell: Binding) -> None:
     for labels, across in ((cell.column, True), (cell.row, False)):
         label = " ".join(labels)
         kinds = [kind for kind, words in (("sum", _TOTAL), ("mean", _AVERAGE)) if words.search(label)]
+        if cell.status == "MISMATCH" and len(label.split()) > 2:
+            continue
         sets = [parts for parts in _part_sets(grid, spot, label, across) if len(parts) > 1] if kinds else []
         for parts in sets:
             for kind in kinds:

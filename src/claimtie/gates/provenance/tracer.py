@@ -35,9 +35,9 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
     if main := next((grid for grid in grids if sum(cell.firm for cell in grid.cells.values()) > 3), None):
         for cell in main.cells.values():
             cell.headline = cell.firm
-    prose = Prose(index, [cell for cell in cells if not cell.number.spread_of])
-    before = {second: first.text for first, second in pairwise(manuscript.sentences)}
     sentences = list(prose_bindings(manuscript))
+    prose = Prose(index, [cell for cell in cells if not cell.number.spread_of], sentences)
+    before = {second: first.text for first, second in pairwise(manuscript.sentences)}
     for sentence in sentences:
         prose.bind(sentence, before.get(sentence[0].passage, ""))
     prose.bind_repeats()

@@ -16,6 +16,11 @@ LONGEST_LISTED = 120  # of a longer series or list of records, a paper quotes th
 LONGEST_LABEL = 12  # words; a longer one is a sentence that an agent wrote, and backs no number
 _PROSE_WORDS = word_set("achieved was were is are we our compared which that")
 MOST_POINTS = 300  # more values under a name like x are the points of a data set
+_STEPS = word_set("mean std min max sum total median")
+_COST = (0.0, 0.1, 0.5, 0.5)  # by Kind: there are far more elements and pooled means than papers print
+LOG_COST = 0.35  # a log repeats the result file, with fewer digits and looser labels
+ONE_SEED_COST = 0.45  # where there are several seeds, a paper prints their mean
+_LOGS = (".log", ".txt", ".out")
 MOST_SEEDS = 30  # a longer list is a curve or a sample, not a seed group
 _SEED = re.compile(
     r"(?i)(?<![a-z])(?:random_)?(?:seed|fold|trial|rep|repeat|replicate)(?:_?id)?[ _=-]?\d+|(?<=_)s\d+\b"
@@ -52,6 +57,14 @@ class Value:
     """Whether the members are repeats of one run."""
     locator: str = ""
     line: int | None = None
+    cost: float = 0.0
+    """How much less readily a paper prints it than a plain stored value, in words of a name."""
+
+    @property
+    def measure(self) -> str:
+        """Its own name, without the step that derived it."""
+        address = self.address
+        return next((name for name in reversed(address) if name not in _STEPS and name[:1] != "["), address[-1])
     parts: Sequence["Value"] = ()
     """For a mean across records or files, those."""
 
@@ -109,6 +122,8 @@ def all_values(evidence: list[Evidence]) -> list[Value]:
     over_seeds = list(_seed_summaries(plain + ends))
     means = [value for value in (*ends, *over_seeds) if value.seeds]
     everything = (*plain, *ends, *over_seeds, *others, *_pooled(plain + means))
+    for value in everything:
+        value.cost += _COST[value.kind] + LOG_COST * value.evidence.file.endswith(_LOGS)
     return [value for value in everything if math.isfinite(value.amount)]
 
 
@@ -179,6 +194,8 @@ def _seed_summaries(values: list[Value]) -> Iterator[Value]:
     for address, group in groups.items():
         if len(group) > 1:
             amounts = [value.amount for value in group]
+            for value in group:
+                value.cost += ONE_SEED_COST
             for moment in _moments(_common(group, address), amounts, Kind.SUMMARY, f"{len(group)} seeds", seeds=True):
                 moment.parts = group
                 yield moment

@@ -8,6 +8,7 @@ from claimtie.gates.provenance.words import forms, spellings, tokens
 
 _POSITION = re.compile(r"\[\d+\]")  # says nothing: epoch 2 may be [1] or [2]
 SHORTEST_ABBREVIATION = 4  # "verif" is verification, but "pre" is too many things
+MOST_EXTRA = 8
 EXTRA_IN_NAMED = 0.2  # "BERT" names `bert` better than `bert_large`
 EXTRA_ELSEWHERE = 0.03  # of two equally named values, the one with the shorter address
 
@@ -19,13 +20,17 @@ class Lexicon:
         self.aliases = aliases
         self.names: dict[str, list[str]] = defaultdict(list)
         self.forms: dict[str, frozenset[str]] = {}
+        self.spellings: dict[str, list[frozenset[str]]] = {}
         self._by_start: dict[str, list[str]] = defaultdict(list)
+        self._known: dict[tuple[str, frozenset[str]], set[str]] = {}
 
     def add(self, names: Iterable[str]) -> None:
+        self._known.clear()
         for name in names:
             if name in self.forms:
                 continue
             self.forms[name] = frozenset() if _POSITION.fullmatch(name) else forms(self.title(name)) | forms(name)
+            self.spellings[name] = [ways for token, ways in spellings(self.title(name)) if token != "mean"]
             for word in self.forms[name]:
                 if word not in self.names and word.isalpha():
                     self._by_start[word[:SHORTEST_ABBREVIATION]].append(word)
@@ -38,7 +43,9 @@ class Lexicon:
 
     def known(self, token: str, ways: frozenset[str]) -> set[str]:
         """The project's words that this token may stand for."""
-        found = {way for way in ways if way in self.names}
+        if (cached := self._known.get((token, ways))) is not None:
+            return cached
+        self._known[token, ways] = found = {way for way in ways if way in self.names}
         if len(token) >= SHORTEST_ABBREVIATION:
             for word in self._by_start.get(token[:SHORTEST_ABBREVIATION], ()):
                 # A much longer word is two words joined, and the token is only half of it.
@@ -74,12 +81,15 @@ class Wording:
         return 1 << place
 
     def _read(self, name: str) -> tuple[int, float]:
-        mask = 0
-        for word in self._lexicon.forms[name] & self._word_set:
+        lexicon, mask = self._lexicon, 0
+        for word in lexicon.forms[name] & self._word_set:
             mask |= self.words[word]
-        own = spellings(self._lexicon.title(name))
-        extra = sum(token != "mean" and (not mask or self._word_set.isdisjoint(ways)) for token, ways in own)
-        self._names[name] = reading = mask, min(extra, 8) * (EXTRA_IN_NAMED if mask else EXTRA_ELSEWHERE)
+        own = lexicon.spellings[name]
+        if mask:
+            reading = mask, min(MOST_EXTRA, sum(map(self._word_set.isdisjoint, own))) * EXTRA_IN_NAMED
+        else:
+            reading = 0, min(MOST_EXTRA, len(own)) * EXTRA_ELSEWHERE
+        self._names[name] = reading
         return reading
 
     def mask(self, address: Iterable[str]) -> int:
@@ -101,6 +111,11 @@ class Wording:
             mask |= bits
             extra += cost
         return round(self.weight(mask) - extra, 6)
+
+    @property
+    def heaviest(self) -> int:
+        """The words of more than a word's weight: those right beside a number."""
+        return sum(1 << place for place, weight in enumerate(self._weights) if weight > 1)
 
     def bits(self, phrase: str) -> int:
         return sum({1 << self._bits[token] for token in tokens(phrase) if token in self._bits})

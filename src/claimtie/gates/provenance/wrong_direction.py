@@ -7,15 +7,15 @@ from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.arithmetic import Operand, Sum
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.cues import cue
-from claimtie.gates.provenance.prose_sums import is_span
+from claimtie.gates.provenance.operations import is_span
 from claimtie.gates.provenance.traced import Traced, chain, further
-from claimtie.gates.provenance.words import tokens, word_set
+from claimtie.gates.provenance.words import QUALIFIERS, tokens, word_set
 from claimtie.schema.finding import Finding
 
 _BETTER = cue(r"\b(?:improv\w*|outperform\w*|better|gains?)\b")
-_AGAINST = cue(r"\b(?:than|compared (?:to|with)|relative to|versus|vs\.?|over|against)\s")
-_LOWER_IS_BETTER = word_set("loss error mse rmse mae kl fid ppl time ece regret wer")
+_LOWER_IS_BETTER = word_set("div loss error mse rmse mae kl fid ppl time ece regret wer")
 _HIGHER_IS_BETTER = word_set("acc f1 auc recall precision bleu reward iou miou psnr ssim")
+_RELATIVE = word_set("gap speed efficiency")
 REACH = 45  # characters before the number in which its verb stands
 
 
@@ -41,7 +41,7 @@ def _old_and_new(binding: Binding, found: Sum) -> tuple[Operand, Operand] | None
     for old, new in pairs:
         if old.binding and new.binding and is_span(old.binding, new.binding):
             return old, new
-    if not (against := _AGAINST.search(text, binding.number.end, binding.number.end + 80)):
+    if not (against := cues.AGAINST.search(text, binding.number.end, binding.number.end + 80)):
         return None
     subject, reference = set(tokens(text[: against.start()])), set(tokens(text[against.end() :][:60]))
     for old, new in pairs:
@@ -62,12 +62,15 @@ def _said(binding: Binding, new: Operand) -> int:
     text, number = binding.passage.text, binding.number
     after = " ".join(re.split(r"[,;(]", text[number.end : number.end + REACH])[0].split()[:4])
     before = re.split(r"[,;:]|\b(?:and|but|while)\b", text[max(0, number.start - REACH) : number.start])[-1]
-    measure = set(tokens(new.value.address[-1])) if new.value else set()
-    better = bool(measure & _HIGHER_IS_BETTER) - bool(measure & _LOWER_IS_BETTER)
+    measure = set(tokens(new.value.measure)) - QUALIFIERS if new.value else set()
+    better = (measure <= _HIGHER_IS_BETTER) - (measure <= _LOWER_IS_BETTER)
     for words in (after, before):
-        signs = [sign for sign, said in ((1, cues.RISE), (-1, cues.FALL), (better, _BETTER)) if said.search(words)]
+        # A fall in error is a rise in accuracy, and a smaller gap may be either.
+        other = set(tokens(f"{before} {after}")) & (_LOWER_IS_BETTER | _HIGHER_IS_BETTER | _RELATIVE) - measure
+        signs = {sign for sign, said in ((1, cues.RISE), (-1, cues.FALL), (better, _BETTER)) if said.search(words)}
         if signs:
-            return signs[0] if len(set(signs)) == 1 else 0
+            opposed = other & _RELATIVE or (measure & _HIGHER_IS_BETTER and other & _LOWER_IS_BETTER) or (measure & _LOWER_IS_BETTER and other & _HIGHER_IS_BETTER)
+            return signs.pop() if len(signs) == 1 and not opposed else 0
     return 0
 
 
@@ -77,7 +80,7 @@ def wrong_direction(traced: Traced) -> Iterator[Finding]:
         operands = [first.computed.first.binding, first.computed.second.binding] if first.computed else []
         printed = [operand for operand in operands if operand]
         # Operands that the sentence only names were chosen by their words, and may be the wrong ones.
-        sure = len(printed) == 2 and (first.reading.digits > 1 or printed[0].passage is first.passage)
+        sure = len(printed) == 2 and all(operand.passage is first.passage for operand in printed)
         yield Finding(
             rule="wrong-direction",
             check="C",
