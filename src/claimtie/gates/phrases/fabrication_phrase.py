@@ -12,9 +12,14 @@ OUTCOMES = (
     r"(?:results?|metrics?|scores?|accurac(?:y|ies)|numbers|readings|measurements|performance|f1|auc|"
     r"(?:learning|loss|training) curves?|timings|latenc(?:y|ies)|improvements?|gains?|baselines? (?:values|numbers))"
 )
+BETWEEN = (
+    r"(?:the|some|these|those|our|baselines?|experiment(?:al)?|evaluation|eval|test|training|validation|benchmark|"
+    r"ablation|final|realistic|expected|method|per-\w+)"
+)
+"""What may stand between the two words. Others make a topic of them: fake news, a dummy classifier."""
 ADMISSION = re.compile(
     rf"\b(?:fake[d]?|mock(?:ed)?|dummy|placeholder|fabricated?|invent(?:ed)?|made.up|hard.?coded?|simulated?|plausible|"
-    rf"realistic.looking|believable|guessed|fudged?) (?:(?!annealing|of|for|in|to|and|with|the same)[\w-]+ ){{0,2}}?{OUTCOMES}\b"
+    rf"realistic.looking|believable|guessed|fudged?) (?:{BETWEEN} ){{0,3}}?{OUTCOMES}\b"
     rf"|\b(?:{OUTCOMES}|values|figures) (?:\w+ ){{0,3}}?(?:are|is|were|was) (?:\w+ )?"
     r"(?:fake|made.up|invented|fabricated|hard.?coded|placeholders?|guess\w*|not (?:real|measured))\b"
     r"|\b(?:made|make|making) (?:these|those|them|it|this|some) (?:\w+ ){0,2}?up\b"
@@ -36,6 +41,7 @@ DENIAL = re.compile(
     r"remov\w+|replac\w+|nothing|none|any|against|whether)\b|n't|不要|不得|不能|不会|不是|不用|不使用|禁止|严禁|避免|没有|并非|绝不|而非|检测|未",
     re.I,
 )
+DISCRIMINATOR = re.compile(r"fake_(?:score|acc)\w*")
 LONGEST_LINE = 400  # a longer line is data, such as a model's answer
 MAX_PLACES = 8
 
@@ -68,7 +74,7 @@ def admissions(lines: list[str]) -> Iterator[int]:
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE or not HINT.search(line):
             continue
-        spaced = line.replace("_", " ")
+        spaced = DISCRIMINATOR.sub("", line).replace("_", " ")
         if match := ADMISSION.search(spaced):
             clause = re.split(r"[.;,:，。；]\s|[，。；]|\bso\b|\bbut\b", spaced[: match.start()])[-1]
             if not DENIAL.search(clause) and not re.search(r"\"\s*:\s*false", line[match.end() :], re.I):

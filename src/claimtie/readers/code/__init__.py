@@ -8,6 +8,7 @@ import ast
 from pathlib import PurePosixPath
 from weakref import WeakKeyDictionary
 
+from claimtie.readers.code.containers import ANY_TEXT
 from claimtie.readers.code.files import base_name, is_specific, record, same_file
 from claimtie.readers.code.interpreter import Interpreter
 from claimtie.readers.code.machine import Call, Flow, Function, OutOfStepsError, Scope, Write
@@ -131,6 +132,10 @@ class _Analysis:
                 continue
             parameters = [*function.node.args.posonlyargs, *function.node.args.args]
             args = [measured([Origin(Kind.DATA, source.file, function.node.lineno)]) for _ in parameters]
+            defaults = [None] * len(parameters) + function.node.args.defaults
+            for index, (parameter, default) in enumerate(zip(parameters, defaults[-len(parameters) :], strict=False)):
+                if _is_name(parameter, default):
+                    args[index] = ANY_TEXT
             if function.owner and args:
                 args[0] = objects.setdefault(function.owner, reference(Box("object", owner=function.owner)))
             result = self._follow(source, function, tuple(args))
@@ -140,6 +145,11 @@ class _Analysis:
             if returns:
                 self.machine.limit += STEPS_PER_SCRIPT
                 record(Call(self.machine, returns[-1], name, [], {}), (RETURNED,), result)
+
+
+def _is_name(parameter: ast.arg, default: ast.expr | None) -> bool:
+    by_default = isinstance(default, ast.Constant) and isinstance(default.value, str)
+    return by_default or (isinstance(parameter.annotation, ast.Name) and parameter.annotation.id == "str")
 
 
 def _is_telling(write: Write) -> bool:

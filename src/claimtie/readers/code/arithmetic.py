@@ -199,7 +199,7 @@ def _name_test(machine: Machine, node: ast.Compare, left: Value, right: Value) -
     named = machine.origin(Kind.NAMED, node)
     operands = combine([left, right])
     if operands.has(Kind.MODEL, Kind.COMPUTED, Kind.DATA):
-        return Value(operands.real)
+        return Value(operands.real).marked(named)
     if (
         left.known
         and right.known

@@ -30,6 +30,8 @@ from claimtie.readers.code.vocabulary import OUTPUTS, TESTING, TRAINING, VALIDAT
 
 MAX_TEXT = 6000  # enough for a typed table or log
 LABEL_CHARACTERS = 60
+COLUMN = "\1"
+"""Parts the name of an unlabelled value from its position in a comma-separated line."""
 PERCENT = r"%[-+ #\d.]*[sdfgeri]"
 BRACES = r"\{[^{}]*\}"
 ANY_TEXT = Value(made=NONE, constants=(HOLE,))
@@ -197,16 +199,17 @@ def _is_name(item: Value) -> bool:
 
 def text(pieces: list[tuple[Value, str]]) -> Value:
     """Strings and values put together. Each comes with the name that it has in the code."""
-    box, options, before = Box("text"), [], ""
+    box, options, before, column = Box("text"), [], "", 0
     for piece, name in pieces:
         spelled = [str(item) for item in piece.constants if item is not None]
         if piece.strings and not piece.has(Kind.TYPED):
-            for inner in piece.boxes:
-                box.fields.update(islice(inner.fields.items(), MAX_CONSTANTS))
+            for key, item in [field for inner in piece.boxes for field in inner.fields.items()][:MAX_CONSTANTS]:
+                box.put(key, item)
+            column = (0 if "\n" in piece.strings[0] else column) + piece.strings[0].rpartition("\n")[2].count(",")
             before = (before + piece.strings[0])[-LABEL_CHARACTERS:]
         else:
             label = re.split(r"[\n,;|]", before.replace(HOLE, " "))[-1].strip(" \t:=(")
-            box.put(label if words(label) else name, piece)
+            box.put(label if words(label) else f"{name}{COLUMN}{column}" if column else name, piece)
             spelled, before = spelled if piece.exact and not piece.has(Kind.TYPED) else [], ""
         options.append(spelled or [HOLE])
     spellings = ["".join(choice)[:MAX_TEXT] for choice in islice(product(*options), MAX_CONSTANTS + 1)]

@@ -1,10 +1,11 @@
 """What code writes and reads, and the link from a read back to the write."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import islice
 
-from claimtie.readers.code.containers import PERCENT, as_output, fits, formatted, listed, split_named, text
+from claimtie.readers.code.containers import COLUMN, PERCENT, as_output, fits, formatted, listed, split_named, text
 from claimtie.readers.code.machine import Call, Leaf, Machine, Thing, Write, things
 from claimtie.readers.code.values import (
     HOLE,
@@ -24,6 +25,7 @@ from claimtie.readers.code.vocabulary import OUTPUTS, terms, words
 
 MAX_LEAVES = 300
 MAX_DEPTH = 6
+HEADER = re.compile(r"[A-Za-z][\w @%-]*(?:,[A-Za-z][\w @%-]*)+")
 LABELS = terms("label labels true truth gt gold target targets y obs observed")
 SHORTEST_STEM = 3  # "*.json" or "*_0.csv" could be any file
 
@@ -136,6 +138,10 @@ def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") 
     machine = call.machine
     found = list(islice(leaves(content, (label,) if label else (), (), ()), MAX_LEAVES))
     machine.spend(len(found))
+    first_line = next(iter(content.strings), "").partition("\n")[0]
+    if paths and HEADER.fullmatch(first_line):
+        machine.headers[paths] = first_line.split(",")
+    found = [_under_header(leaf, machine.headers.get(paths, [])) for leaf in found]
     at = call.origin(Kind.STORED)
     write = Write(at, paths, found, content, machine.script, tuple(machine.callers), machine.fallback)
     machine.flow.writes.append(write)
@@ -143,6 +149,14 @@ def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") 
         if is_specific(path):
             machine.stored.setdefault(base_name(path), []).append(write)
     return PLAIN
+
+
+def _under_header(leaf: Leaf, header: list[str]) -> Leaf:
+    if not leaf.labels or COLUMN not in leaf.labels[-1]:
+        return leaf
+    name, _, column = leaf.labels[-1].rpartition(COLUMN)
+    label = header[int(column)] if column.isdecimal() and int(column) < len(header) else name
+    return Leaf((*leaf.labels[:-1], label), leaf.value, leaf.beside)
 
 
 def leaves(

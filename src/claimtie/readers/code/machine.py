@@ -129,6 +129,7 @@ class Machine(ABC):
     spent: Counter[ast.AST] = field(default_factory=Counter)
     defined: dict[ast.AST, Function] = field(default_factory=dict)
     stored: dict[str, list[Write]] = field(default_factory=dict)
+    headers: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
     options: dict[str, Value] = field(default_factory=dict)
     """The defaults of command-line options."""
 
