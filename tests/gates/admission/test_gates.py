@@ -1,5 +1,7 @@
 """Each gate, on a defect and on an honest lookalike. Every case is one edit of a sound tool."""
 
+import ast
+
 import pytest
 
 from claimtie.gates.admission import run_gates
@@ -41,6 +43,7 @@ def test_a_sound_tool_passes_with_its_mutants_killed():
     [
         ("malformed", ("def mean_of", "def other() -> int:\n    return 1\n\n\ndef mean_of")),
         ("malformed", (MEAN, "    mean = (\n")),
+        ("malformed", (MEAN, "    mean = " + "1 + " * 900 + "1\n")),
         ("untyped", ("scale: float", "scale")),
         ("barred-import", ("import math", "import math\nfrom urllib import request")),
         ("barred-import", (MEAN, MEAN + "    import os as system\n    system.environ.get('CI')\n")),
@@ -81,6 +84,17 @@ DEFECTS = {
         {"vacuous-test", "unpinned-output", "weak-tests"},
         (SPREAD, '    assert found["spread"] > 3 or True\n'),
         ("    return {", "    spread = spread * 2 / 2\n    return {"),
+    ),
+    "quiet": (
+        {"stand-in", "unstated-constant", "silent-bound", "dropped-data"},
+        (
+            MEAN,
+            "    scale = min(scale, len(values))  # for now\n    offset = 4.7\n    mean = sum(values) / len(values) + offset - offset\n",
+        ),
+        (
+            "    if len(values) < 2",
+            "    for value in values[:]:\n        if value > 1e3 * 7:\n            continue\n    if len(values) < 2",
+        ),
     ),
     "flaky": (
         {"flaky-test"},
@@ -149,3 +163,24 @@ def test_a_new_field_is_no_regression():
 def test_stray_code_is_refused():
     files = {"tool.py": SOURCE.encode(), "test_tool.py": TESTS.encode(), "conftest.py": b""}
     assert failed(run_gates(from_files("mean", files))) == {"stray-file"}
+
+
+SLOTS = {"transform": ast.parse("class Transform:\n    def apply(self, values): ...").body[0]}
+COMPONENT = '''class Shift:
+    """Adds a number to each value."""
+
+    slot = "transform"
+
+    def __init__(self, by: float) -> None:
+        self.by = by
+
+    def apply(self, values: list[float]) -> list[float]:
+        return [value + self.by for value in values]
+'''
+
+
+@pytest.mark.parametrize(("method", "rules"), [("apply", set()), ("shift", {"wrong-slot"})])
+def test_a_component_must_fill_its_slot(method, rules):
+    tests = f"from tool import Shift\ndef test_adds():\n    assert Shift(2).{method}([1, 5]) == [3, 7]\n"
+    files = {"tool.py": COMPONENT.replace("apply", method).encode(), "test_tool.py": tests.encode()}
+    assert failed(run_gates(from_files("shift", files), slots=SLOTS)) == rules

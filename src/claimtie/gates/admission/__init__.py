@@ -1,6 +1,7 @@
 """The gates that a tool must pass. Its code runs only in the sandbox, and only from the frozen copy."""
 
 import ast
+import copy
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -38,8 +39,10 @@ def run_gates(
             raise ClaimtieError(
                 f"a Python file is past the limit of {MAX_SOURCE_BYTES:,} bytes: split the tool"
             )
+        # Mutants are deep copies, so a tool that is nested too deeply to copy is refused here.
+        copy.deepcopy(candidate.module)
         report.findings += check_structure(candidate, slots or {})
-    except ClaimtieError as error:
+    except (ClaimtieError, RecursionError) as error:
         report.findings.append(ToolFinding(rule="malformed", layer="structure", message=str(error)))
     if not report.failures:
         _run_layers(candidate, Candidate(old) if old else None, python, report)
