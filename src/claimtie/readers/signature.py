@@ -10,6 +10,7 @@ from claimtie.schema.tool import SOURCE, TESTS, Parameter, Signature, Tool
 
 Definition = ast.FunctionDef | ast.ClassDef
 PATH_NAME = re.compile(r"(^|_)(path|file|filename|filepath|dir|directory|folder|csv)s?(_[a-z0-9])?$")
+OPENERS = ("open", "Path", "loadtxt", "genfromtxt", "read_csv", "savefig")
 OUTPUT_NAME = re.compile(r"(^|_)(out|output|outfile|outdir|dest|destination|save)(_|$)")
 
 
@@ -72,7 +73,7 @@ def read_parameters(function: ast.FunctionDef) -> list[Parameter]:
     pairs = zip(
         [*positional, *function.args.kwonlyargs], [*defaults, *function.args.kw_defaults], strict=True
     )
-    return [_parameter(argument, default) for argument, default in pairs]
+    return [_parameter(argument, default, _opened(function)) for argument, default in pairs]
 
 
 def imported_tools(module: ast.Module) -> set[str]:
@@ -92,13 +93,19 @@ def imported_names(module: ast.Module) -> list[tuple[str, int]]:
     return names
 
 
-def _parameter(argument: ast.arg, default: ast.expr | None) -> Parameter:
+def _parameter(argument: ast.arg, default: ast.expr | None, opened: set[str]) -> Parameter:
     name, annotation = argument.arg, ast.unparse(argument.annotation) if argument.annotation else ""
     parameter = Parameter(name=name, annotation=annotation, default=ast.unparse(default) if default else None)
-    named_so = PATH_NAME.search(name) or name in ("out", "output", "outfile", "outdir")
+    named_so = PATH_NAME.search(name) or name in ("out", "outfile", "outdir", *opened)
     if re.search(r"\bPath(Like)?\b", annotation) or (named_so and "str" in annotation):
         parameter.role = "output" if OUTPUT_NAME.search(name) else "input"
     return parameter
+
+
+def _opened(function: ast.FunctionDef) -> set[str]:
+    """The names that it hands straight to something that takes a path."""
+    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call) and node.args]
+    return {ast.unparse(call.args[0]) for call in calls if ast.unparse(call.func).split(".")[-1] in OPENERS}
 
 
 def _without_body(node: Definition) -> Definition:
