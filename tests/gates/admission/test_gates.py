@@ -89,11 +89,12 @@ DEFECTS = {
         {"stand-in", "unstated-constant", "silent-bound", "dropped-data"},
         (
             MEAN,
-            "    scale = min(scale, len(values))  # for now\n    offset = 4.7\n    mean = sum(values) / len(values) + offset - offset\n",
+            "    scale = min(scale, len(values))  # for now\n    offset = 4.7\n"
+            + MEAN.replace("\n", " + 0 * offset\n"),
         ),
         (
             "    if len(values) < 2",
-            "    for value in values[:]:\n        if value > 1e3 * 7:\n            continue\n    if len(values) < 2",
+            "    values = [v for v in values if v < 7e3]\n    if len(values) < 2",
         ),
     ),
     "flaky": (

@@ -46,14 +46,13 @@ def _table(path: Path) -> tuple[list[str], list[list[str]], str]:
     rows = [row for row in rows if any(row)]
     start = next((index for index, row in enumerate(rows) if any(row[1:])), 0)
     header, *body = rows[start:] or [[]]
-    if not body or any(len(row) != len(header) for row in body):
-        raise ValueError(f"the table needs a header, and rows that each have its {len(header)} cells")
+    if not body:
+        raise ValueError("the table needs a header and at least one row")
+    if ragged := [row for row in body if len(row) != len(header)]:
+        raise ValueError(f"the row {ragged[0]} does not have the header's {len(header)} cells")
     if body[-1][0].lower() == "total":
         raise ValueError("the last row is a total, which would count as data: remove it")
     return header, body, delimiter
-
-    if not body or any(len(row) != len(header) for row in body):
-        raise ValueError(f"the table needs a header, and rows that each have its {len(header)} cells")
 
 
 def _place(header: list[str], name: str) -> int:
