@@ -2,15 +2,15 @@
 
 import inspect
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self
 
-from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
+from pydantic import TypeAdapter, ValidationError, create_model
 
 from claimtie import prompts
+from claimtie.agents.replies import Answer, calls_in, complaints, parse
 from claimtie.providers.families import family_of_all
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import (
@@ -25,17 +25,14 @@ from claimtie.schema.model import (
     Request,
     ToolCall,
     ToolSpec,
+    Traits,
     Usage,
 )
 from claimtie.store import journal
 from claimtie.store.hashes import hash_json
 
 MAX_RESULT_CHARS = 40_000  # of one tool call; some 800 lines
-MAX_OBJECTS_TRIED = 200  # places in a reply where its JSON might start
-BROKEN = "\0broken"  # a key that marks malformed JSON, and that no schema has
 LAST_CALL = "The budget for tool calls is spent. Give your final answer now, from what you have seen."
-
-Answer = TypeVar("Answer", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -133,13 +130,13 @@ def ask(
     best: Outcome[Answer] | None = None
     while True:
         try:
-            reply = model.complete(request)
+            reply = model.complete(_with_transcript(request, model.traits))
         except (AwaitingReply, ModelError, ReplayError) as error:
             if best is None or not settle:
                 raise
             return replace(best, interruption=error)
         replies.append(reply)
-        calls = reply.tool_calls or (_calls_in(reply.text) if in_text else [])
+        calls = reply.tool_calls or (calls_in(reply.text) if in_text else [])
         if reply.stop != "done":
             problems, follow_ups = ["it was refused" if reply.stop == "refused" else "it was cut off"], 0
         elif calls and max_turns > 0:
@@ -150,7 +147,7 @@ def ask(
             request = _continued(request, reply, calls, results, "" if max_turns else LAST_CALL)
             continue
         else:
-            parsed, problems = _parse(reply.text, answer)
+            parsed, problems = parse(reply.text, answer)
             if parsed is not None:
                 problems = check(parsed)
                 best = Outcome(parsed, problems, replies)
@@ -165,6 +162,13 @@ def ask(
         else:
             journal.forget(reply)
             raise BadReplyError(f"the reply of {model.spec} is unusable: {'; '.join(problems[:3])}")
+
+
+def _with_transcript(request: Request, traits: Traits) -> Request:
+    text = prompts.render("conversation", messages=request.messages)
+    if traits.by_hand:
+        text = prompts.render("manual", conversation=text)
+    return request.model_copy(update={"transcript": text})
 
 
 def _format(schema: JsonSchema, tools: Sequence[Tool]) -> str:
@@ -210,58 +214,10 @@ def _run(tools: Sequence[Tool], call: ToolCall, room: int) -> str:
     try:
         result = tool.run(**TypeAdapter(dict[str, Any]).validate_json(call.arguments or "{}"))
     except ValidationError as error:
-        return f"Error in the arguments: {'; '.join(_complaints(error))}"
+        return f"Error in the arguments: {'; '.join(complaints(error))}"
     except (AwaitingReply, ModelError, ReplayError):
         raise
     except ClaimtieError as error:
         return f"Error: {error}"
     text = result if isinstance(result, str) else TypeAdapter(Any).dump_json(result).decode()
     return text if len(text) <= room else f"{text[:room]}\n[cut off after {room} characters]"
-
-
-def _objects(text: str) -> list[dict[str, Any]]:
-    """The outermost JSON objects in a reply that may hold prose and code fences too."""
-    decoder = json.JSONDecoder(strict=False)
-    found, end = [], 0
-    for start in [opening.start() for opening in re.finditer(r'\{\s*["}]', text)][:MAX_OBJECTS_TRIED]:
-        if start < end:
-            continue
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            # What lies inside a broken object is a fragment, and must not pass for the answer.
-            end = error.pos if error.pos - start < 40 else len(text)
-            value = {BROKEN: f"{error.msg}, near {text[max(error.pos - 40, start) : error.pos + 20]!r}"}
-        except (RecursionError, ValueError):
-            break
-        found.append(value)
-    return found
-
-
-def _calls_in(text: str) -> list[ToolCall]:
-    listed: object = next((found["tool_calls"] for found in _objects(text) if found.get("tool_calls")), [])
-    return [
-        ToolCall(
-            name=str(call.get("name")), arguments=json.dumps(call.get("arguments", {}), ensure_ascii=False)
-        )
-        for call in (listed if isinstance(listed, list) else [])
-        if isinstance(call, dict)
-    ]
-
-
-def _parse(text: str, answer: type[Answer]) -> tuple[Answer | None, list[str]]:
-    fitting = [
-        found for found in _objects(text) if BROKEN in found or found.keys() & answer.model_fields.keys()
-    ]
-    if not fitting:
-        return None, ["it holds no JSON object with the fields of the schema"]
-    if BROKEN in fitting[-1]:
-        return None, [f"its JSON is malformed: {fitting[-1][BROKEN]}"]
-    try:
-        return answer.model_validate(fitting[-1]), []
-    except ValidationError as error:
-        return None, _complaints(error)
-
-
-def _complaints(error: ValidationError) -> list[str]:
-    return [f"{'.'.join(map(str, found['loc'])) or 'JSON'}: {found['msg']}" for found in error.errors()]

@@ -16,7 +16,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from claimtie import prompts
 from claimtie.providers.wire import MAX_CAUSE_CHARS, Endpoint
 from claimtie.schema.model import ModelError, Request
 
@@ -63,7 +62,7 @@ def run(endpoint: Endpoint, request: Request, arguments: list[str]) -> Finished:
     try:
         with scratch() as streams, scratch() as empty:
             prompt, out, err = (streams / name for name in ("prompt", "out", "err"))
-            prompt.write_text(prompts.render("conversation", messages=request.messages), encoding="utf-8")
+            prompt.write_text(request.transcript, encoding="utf-8")
             with prompt.open("rb") as stdin, out.open("wb") as stdout, err.open("wb") as stderr:
                 process = subprocess.Popen(
                     [path, *arguments],

@@ -55,7 +55,7 @@ class Managed:
 
     def complete(self, request: Request) -> Reply:
         messages = [message.model_copy(update={"text": mask(message.text)}) for message in request.messages]
-        request = request.model_copy(update={"messages": messages})
+        request = request.model_copy(update={"messages": messages, "transcript": mask(request.transcript)})
         key = short_hash([request.role, self.spec, request.inputs, request.turn], 24)
         prompt_hash = hash_json([message.text for message in messages if message.role != "assistant"])
         if self.session.played:

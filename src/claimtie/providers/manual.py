@@ -6,7 +6,6 @@ from pathlib import Path
 
 import chardet
 
-from claimtie import prompts
 from claimtie.schema.model import CHARS_PER_TOKEN, AwaitingReply, ModelError, Reply, Request, Traits, Usage
 from claimtie.store.atomic import write_atomic
 from claimtie.store.hashes import hash_bytes, short_hash
@@ -24,8 +23,7 @@ class Manual:
     folder: Path
 
     def complete(self, request: Request) -> Reply:
-        conversation = prompts.render("conversation", messages=request.messages)
-        text = prompts.render("manual", conversation=conversation)
+        text = request.transcript
         stem = f"claimtie-{request.role}-{short_hash([self.spec, text, request.generation])}"
         request_path, reply_path = (
             self.folder.absolute() / f"{stem}.{end}.md" for end in ("request", "reply")

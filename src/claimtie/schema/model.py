@@ -82,6 +82,8 @@ class Request(BaseModel):
     messages: list[Message]
     answer_schema: JsonSchema | None = None
     tools: list[ToolSpec] = []
+    transcript: str = Field(default="", exclude=True)
+    """The messages as one text, for a backend that takes a single prompt."""
     folder: Path | None = Field(default=None, exclude=True)
     """A staged folder that a command-line client may read."""
     max_output: int | None = Field(default=None, exclude=True)

@@ -9,7 +9,8 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from claimtie import prompts
-from claimtie.agents.loop import MAX_RESULT_CHARS, Answer, Outcome, Tool, ask
+from claimtie.agents.loop import MAX_RESULT_CHARS, Outcome, Tool, ask
+from claimtie.agents.replies import Answer
 from claimtie.agents.reviewer.answer import CHECK_FIELDS, CheckAnswer, FullAnswer, NarrowAnswer, Overview
 from claimtie.agents.reviewer.bundle import bundle
 from claimtie.agents.reviewer.findings import verify

@@ -1,0 +1,37 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "examples" / "sensor-drift"
+
+
+def test_the_demo_finds_the_flaws_and_says_that_it_replays(claimtie):
+    code, printed, said = claimtie("demo", "--json")
+    report = json.loads(printed)
+    assert code == 0 and "replay" in said
+    assert (report["overall_verdict"], report["review"]["source"]) == ("fail", "replay")
+    assert {finding["origin"] for finding in report["findings"]} == {"gate", "reviewer"}
+    assert not (EXAMPLE / "EXPERIMENT_AUDIT.json").exists()
+
+
+@pytest.mark.parametrize(
+    "cassette", sorted((ROOT / "cassettes" / "demo").iterdir()), ids=lambda path: path.stem
+)
+def test_each_recording_is_of_the_current_prompt(claimtie, cassette, tmp_path):
+    review = json.loads(claimtie("audit", EXAMPLE, "--replay", cassette, "--json", "--out", tmp_path)[1])[
+        "review"
+    ]
+    assert review["opinions"][0]["quotes_verified"] > 0
+    assert not any("older" in notice for notice in review["notices"])
+
+
+def test_the_examples_results_are_what_its_code_writes(tmp_path):
+    copy = shutil.copytree(EXAMPLE, tmp_path / "copy")
+    (copy / "results/metrics.json").unlink()
+    subprocess.run([sys.executable, "run.py"], cwd=copy, check=True)
+    assert (copy / "results/metrics.json").read_text() == (EXAMPLE / "results/metrics.json").read_text()
