@@ -12,15 +12,15 @@ from typing import Any
 from benchmarks.figures import save_figures
 from benchmarks.ixpe import synthetic
 from claimtie import providers
+from claimtie.agents.analyst.bench import Bench
 from claimtie.gates.draft import validate
 from claimtie.graph.research import run_research
 from claimtie.readers.request import read_request
 from claimtie.schema.model import ModelOptions
 from claimtie.schema.research import Draft, Paper, ResearchOptions, ResearchRequest, ResearchResult, Section
-from claimtie.toolkit.ledger import LEDGER_NAME, read_ledger
 
 CASSETTES = Path(__file__).parents[1] / "cassettes" / "research"
-RUNS = ("strong_cygx1", "strong_iris", "local_cygx1", "local_iris")
+RUNS = ("strong_cygx1", "strong_iris", "local_short")
 LOCAL_DRAFTS = 2
 DECIMAL = re.compile(r"(?<![\w.])-?\d+\.(\d+)(?![\w-]|\.\d)")
 
@@ -29,6 +29,9 @@ def replay(run: str, folder: Path) -> tuple[ResearchRequest, ResearchResult]:
     """Writes the inputs under `folder`, and the report in folder/out."""
     if run.endswith("iris"):
         _, request = read_request(str(CASSETTES / "iris.toml"), [str(_write_iris(folder))])
+    elif run.endswith("short"):
+        first, _, responses = synthetic.write_all(folder)
+        _, request = read_request(str(CASSETTES / "short.toml"), [str(first), str(responses)])
     else:
         _, request = read_request("cygx1", list(map(str, synthetic.write_all(folder))))
     options = ResearchOptions(out=folder / "out", workspace=folder)
@@ -40,7 +43,7 @@ def replay(run: str, folder: Path) -> tuple[ResearchRequest, ResearchResult]:
 
 def plant(draft: Draft, request: ResearchRequest, out: Path) -> dict[str, list[bool]]:
     """For each kind of invention, whether each planted one was refused."""
-    entries = read_ledger(out / LEDGER_NAME)
+    entries = Bench(request, ResearchOptions(out=out, workspace=out)).with_defaults()
     paper = out.with_name("paper.md")
     paper.write_text("# Results\n\nThe ratio is 56.78.\n\n# Methods\n\nWe counted.\n")
     request = request.model_copy(

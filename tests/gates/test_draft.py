@@ -24,7 +24,7 @@ FIRST = {
 }
 GROUPS = {"first": {"n": 30, "mean": 5.12, "sd": 0.44}, "second": {"n": 30, "mean": 6.37, "sd": 0.58}}
 LEDGER = [
-    entry("select", {}, {"radius_arcsec": 75, "label": "7.7 keV"}),
+    entry("select", {}, {"radius_arcsec": 75, "confidence": 0.95, "label": "7.7 keV"}),
     entry("polarisation", {"01002901": FIRST, "combined": {"2-8 keV": band(3.93, 0.16, -21.9)}}),
     entry("fit", {"01002901": {"2-8 keV": {"constant PD (%)": 3.86, "PD slope (%/keV)": 0.512}}}),
     entry("compare", {"01002901": {"2-8 keV": {"published PD (%)": 4.01, "PD difference (sigma)": 0.74}}}),
@@ -77,6 +77,8 @@ def problems(root=None, ledger=LEDGER, request=REQUEST, answers=(), **section):
         "For mass, the placebo mean is 5.12 ± 0.44 and the drug mean is 6.37.",
         "The difference in mass between placebo and drug is -1.25, with a CI from -1.52.",
         "The mean age is 41.3.",
+        "In mass, placebo (mean 5.12, SD 0.44) is below drug (mean 6.37, SD 0.58), at the 95% CI.",
+        "At 2-8 keV, 01002901 has PD 4.21% and PA -20.1°; combined, PD is 3.93%.",
         "Each group has n = 30.",
         "An earlier PD was 9.1% [@unseen, Table S2].",
     ],
@@ -105,6 +107,7 @@ def test_honest_prose_stands(text):
         ("The drug mean of mass is 5.12.", "placebo"),
         ("The drug mean of mass is 5.745.", "drug"),
         ("The mean mass is 41.3.", "age"),
+        ("In mass, placebo (mean 5.12, SD 0.58) is below drug.", "placebo"),
         ("PD is 8.88%.", "no tool returned"),
         ("We measure a PD of 5.5%.", "no tool returned"),
         ("PD is 75%.", "no tool returned"),

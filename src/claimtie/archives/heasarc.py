@@ -60,7 +60,8 @@ class _Patience(HTTPAdapter):
             raise ClaimtieError("CLAIMTIE_ARCHIVE_TIMEOUT must be a number of seconds") from error
 
     def send(self, request: Any, *arguments: Any, **options: Any) -> requests.Response:
-        return super().send(request, *arguments, **options | {"timeout": self.seconds})
+        options["timeout"] = self.seconds
+        return super().send(request, *arguments, **options)
 
 
 class _Archive:

@@ -1,10 +1,12 @@
 """All that the analyst can do: call trusted tools on the request's inputs, each call recorded."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
+from glob import has_magic
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,7 @@ from claimtie.toolkit.ledger import LEDGER_NAME, read_ledger
 from claimtie.toolkit.workspace import Workspace
 
 SHOWN_DIGITS = 6  # enough to round from, and few enough to be the same on every machine
+DECIMAL = re.compile(r"-?\d+(\.\d+)?")
 JSON_TYPES = {"float": "number", "int": "integer", "bool": "boolean", "dict": "object", "list": "array"}
 
 
@@ -51,6 +54,9 @@ class Bench:
         """Raise if no analysis could succeed."""
         backend()
         Library(self.request.papers)
+        for name in self.request.tools:
+            if not has_magic(name):
+                self.workspace.trusted(name)
         if not self.tools():
             raise ClaimtieError(
                 f"no trusted tool matches {', '.join(self.request.tools)}: see `claimtie tool list`"
@@ -76,6 +82,17 @@ class Bench:
                 key = json.dumps([entry.tool, entry.arguments, entry.output, entry.error], sort_keys=True)
                 current[key] = entry.model_copy(update={"tool_status": tool.status})
         return list(current.values())
+
+    def with_defaults(self) -> list[LedgerEntry]:
+        """The entries, with the numeric defaults that each call ran with among its arguments."""
+        entries = self.entries()
+        for entry in entries:
+            parameters = read_signature((self.trusted | self.candidates)[entry.tool]).parameters
+            defaults = {
+                p.name: float(p.default) for p in parameters if p.default and DECIMAL.fullmatch(p.default)
+            }
+            entry.arguments = {**defaults, **entry.arguments}
+        return entries
 
     def changed_inputs(self) -> list[str]:
         """The request's files that differ from what a recorded call read."""

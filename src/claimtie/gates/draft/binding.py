@@ -68,10 +68,14 @@ def _misnamed(place: Place, value: Value, recorded: Recorded, has_spread: bool) 
         theirs, ours = rival - words - (value.words & ENDS), words - rival
         if not theirs or not fits_unit(place.number.unit, unit) or (has_spread and theirs & SPREADS):
             continue
-        limit = place.distance(ours) if ours else max(reach, CLAUSE)
-        if place.distance(rival) <= STATEMENT and place.distance(theirs) <= limit:
+        limit = _nearest(place, ours) if ours else max(reach, CLAUSE)
+        if place.distance(rival) <= STATEMENT and _nearest(place, theirs) <= limit:
             return f"the words beside it also name another quantity ({' '.join(sorted(rival))})"
     return ""
+
+
+def _nearest(place: Place, words: frozenset[str]) -> int:
+    return min(place.distance(frozenset([word])) for word in words)
 
 
 def _mislabelled(place: Place, value: Value, recorded: Recorded) -> str:

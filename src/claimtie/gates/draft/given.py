@@ -41,7 +41,7 @@ class Given:
         self.label_words = {
             word for label in recorded.rivals for word in name_words(label)
         } - self.result_words
-        known = [asked, *names]
+        known = [asked, *names, *request.papers]
         known += [text for entry in recorded.entries for text in (entry.tool, *texts_in(entry.output))]
         self.vocabulary = {word.lower() for text in known for word in WORD.findall(text)}
         self.vocabulary |= {part for word in self.vocabulary for part in re.split("[-_]", word)}
@@ -83,5 +83,5 @@ def _neighbours(text: str, number: Number) -> frozenset[str]:
         word for word in tokens(text[max(0, number.start - 60) : number.start]) if not word[0].isdigit()
     ]
     after = re.match(r"[-\s%°]*([^\W\d]+)", text[number.end :])
-    following = [*tokens(after[1]), unit_of(after[1])] if after else []
+    following = [*tokens(after[1].replace("CI", "confidence")), unit_of(after[1])] if after else []
     return frozenset([*before[-2:], *following, number.unit, number.unit.lower()])

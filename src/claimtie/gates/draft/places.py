@@ -10,9 +10,11 @@ from claimtie.schema.manuscript import Number
 from claimtie.schema.research import CITATION, Draft, DraftTable
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!Fig\.)\s+(?=[A-Z])")
-_JOINTS = r"[,;](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|than|compared (?:with|to))\b|(?<!\d )\bto\b|\bto\b(?! \d)"
+_JOINTS = r"[,;](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|than|compared with)\b"
+_JOINTS += r"|(?<!\d )\bto\b|\bto\b(?! [-−]?\d)"  # but not the "to" of a range
 FRAGMENT_END, CLAUSE_END = re.compile(rf"{_JOINTS}|[()]|\b(?:for|with)\b"), re.compile(_JOINTS)
-CLAUSE, STATEMENT, NOWHERE = 1, 2, 10**6
+BRACKETED_CLAUSE_END, PART_END = re.compile(rf"{_JOINTS}|[()]"), re.compile(";")
+CLAUSE, STATEMENT, NOWHERE = 1, 4, 10**6
 """Distances. Up to CLAUSE: a number's clause, or its row and column. STATEMENT: its sentence or caption."""
 
 
@@ -38,11 +40,18 @@ class Place:
     def of(cls, number: Number, statement: Statement) -> "Place":
         text = CITATION.sub(_blank, statement.text)
         text = f"{text[: number.start]}{'#' * (number.end - number.start)}{text[number.end :]}"
-        fragment, clause = (_part(text, number.start, end) for end in (FRAGMENT_END, CLAUSE_END))
+        fragment, clause, part = (
+            _part(text, number.start, end) for end in (FRAGMENT_END, CLAUSE_END, PART_END)
+        )
         if statement.beside is None:
-            near: tuple[str, ...] = (fragment, clause, text)
+            subject = ""
+            # In "the controls (mean 3, SD 1) lie below the rest", the bracket is about what it follows.
+            if (opening := text.rfind("(", 0, number.start)) > text.rfind(")", 0, number.start):
+                clause = _part(text, number.start, BRACKETED_CLAUSE_END)
+                subject = _part(text[:opening], opening, FRAGMENT_END)
+            near: tuple[str, ...] = (fragment, clause, subject, part, text)
         else:
-            near = (f"{fragment} | {statement.beside}", text)
+            near = (f"{fragment} | {statement.beside}", text, "", "")
         return cls(number, statement, (*near, *(CITATION.sub(" ", outer) for outer in statement.around)))
 
     def distance(self, words: frozenset[str]) -> int:
@@ -62,7 +71,7 @@ class Place:
 @lru_cache(maxsize=4096)
 def words_in(text: str) -> frozenset[str]:
     """The audit reads "number" as "count", which would make any "number of" name a result."""
-    return frozenset(way for _, ways in spellings(text.replace("number", " ")) for way in ways)
+    return frozenset(way for _, ways in spellings(re.sub(r"number|['’]s\b", " ", text)) for way in ways)
 
 
 def statements(draft: Draft) -> Iterator[Statement]:

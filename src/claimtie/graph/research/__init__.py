@@ -46,10 +46,13 @@ def run_research(
         builder.add_node(step)
     builder.add_edge(START, "request").add_edge("request", "retrieve").add_edge("report", END)
     key = [request.model_dump(), str(options.out), str(options.workspace), model.spec, options.format]
+    start = State(
+        asked=request, tools={tool.name: tool.hash for tool in Workspace(options.workspace).tools()}
+    )
     with locked(options.out), checkpointed(builder, "research", key) as run:
         outputs.claim_folder(options.out)
         try:
-            state = run.advance(State(asked=request))
+            state = run.advance(start, lambda paused: paused.get("tools", {}).items() <= start.tools.items())
         except AwaitingReply as pause:
             return ResearchResult(status="AWAITING_REPLY", reason=str(pause))
         if paused := state.get("__interrupt__"):
@@ -135,7 +138,7 @@ class _Steps:
     def validate(self, state: State) -> Command[Literal["draft", "report"]]:
         self.progress("validating")
         assert state.written is not None
-        entries = self._bench(state).entries()
+        entries = self._bench(state).with_defaults()
         validation = validate(state.written, state.asked, entries, self.options.out)
         if not validation.blocked:
             checked = state.model_copy(update={"validation": validation})

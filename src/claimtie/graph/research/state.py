@@ -8,6 +8,8 @@ from claimtie.schema.research import Draft, ResearchRequest, ResearchResult, Too
 class State(BaseModel):
     asked: ResearchRequest
     """After retrieval, its inputs include the downloads."""
+    tools: dict[str, str] = {}
+    """The hashes of the trusted tools at the start. If one changes during a pause, the run starts again."""
     failures: list[str] = []
     notes: str = ""
     wishes: list[ToolWish] = []

@@ -42,14 +42,14 @@ def test_disagreement_and_absence_are_named(compare):
     ]
 
 
-@pytest.mark.parametrize("ending", ["nan,1", "4,0", "4,inf"])
+@pytest.mark.parametrize("ending", ["nan,1", "4,0", "4,"])
 def test_a_published_value_needs_an_error(compare, ending):
     with pytest.raises(ValueError, match="positive error"):
         compare(f"a,2-8 keV,PD,%,{ending}")
 
 
 def test_empty_files_are_named(compare):
-    with pytest.raises(ValueError, match=r"p\.csv holds no"):
+    with pytest.raises(ValueError, match="header"):
         compare()
     with pytest.raises(ValueError, match=r"l\.jsonl holds no"):
         compare("a,2-8 keV,PD,%,4,1", outputs=[])

@@ -1,11 +1,13 @@
 """Takes the measured values from the ledger, so that no caller can type them in."""
 
-import csv
 import json
 import math
 from pathlib import Path
 from typing import Any
 
+from trusted.read_columns import read_columns
+
+COLUMNS = ("source", "band", "quantity", "unit", "value", "error")
 HALF_TURN = 180  # a polarisation angle repeats after it
 
 
@@ -17,18 +19,15 @@ def ixpe_compare(published: Path, ledger: Path, limit_sigma: float = 3.0) -> dic
     """
     lines = ledger.read_text(encoding="utf-8").splitlines()
     outputs = [output for line in lines if isinstance(output := json.loads(line)["output"], dict)]
-    with published.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    if not rows or not outputs:
-        raise ValueError(f"{ledger.name if rows else published.name} holds no values")
+    if not outputs:
+        raise ValueError(f"{ledger.name} holds no values")
+    table = read_columns(published, COLUMNS[4:], COLUMNS[:4])
+    if table["n_dropped"] or min(table["columns"]["error"]) <= 0:
+        raise ValueError(f"each row of {published.name} needs all its cells, and a positive error")
     result: dict[str, Any] = {}
     warnings = []
     agreements = []
-    for row in rows:
-        source, band, name, unit = (row[column].strip() for column in ("source", "band", "quantity", "unit"))
-        value, error = float(row["value"]), float(row["error"])
-        if not (math.isfinite(value) and 0 < error < math.inf):
-            raise ValueError(f"{published.name}: {name} of {source} needs a value and a positive error")
+    for source, band, name, unit, value, error in zip(*map(table["columns"].get, COLUMNS), strict=True):
         key, error_key = f"{name} ({unit})", f"{name} error ({unit})"
         found = [output[source][band] for output in outputs if key in output.get(source, {}).get(band, {})]
         if not found:

@@ -7,7 +7,7 @@ from tool import UNCORRECTED, ixpe_hardness
 
 @pytest.fixture
 def selection(tmp_path):
-    """Ratios of 1, 2 and 3 go with a PD of 2, 6 and 4%, each +- 2. Then come a bin with no hard events, and a gap."""
+    """Ratios of 1, 2 and 3 go with a PD of 2, 6 and 4%, each +- 2. Two bins without a ratio follow."""
     soft = [[9, i, 0.6 * pd, 0.8 * pd, 4, 9, 5] for i, pd in ((150, 6), (100, 18), (75, 12), (175, 1))]
     hard = [[9, i, 1e-9, 0, 3, 27, 5] for i in (150, 200, 225)]
     sums = np.array([[*soft, [0] * 7], [*hard, [0] * 7, [0] * 7]]).T

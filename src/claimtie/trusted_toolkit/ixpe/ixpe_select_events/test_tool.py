@@ -126,12 +126,21 @@ def test_bad_settings_are_named(select, changes, cause):
         select(**changes)
 
 
-@pytest.mark.parametrize("size", [100, 5800])
+@pytest.mark.parametrize("size", [100, 5800, -100])
 def test_a_truncated_file_is_named(select, tmp_path, size):
     path = tmp_path / "obs" / "1.fits"
     path.write_bytes(path.read_bytes()[:size])
     with pytest.raises(ValueError, match=r"1\.fits is truncated"):
         select()
+
+
+def test_a_compressed_file_that_lacks_its_checksum_is_named(select, tmp_path):
+    path = tmp_path / "obs" / "2.fits.gz"
+    write_events(path, DETNAM="DU2")
+    write_response(tmp_path / "irf", "DU2", "NONE", 4.0, 0.5)
+    path.write_bytes(path.read_bytes()[:-4])
+    with pytest.raises(ValueError, match="truncated"):
+        select(detectors=["DU2"])
 
 
 def test_encrypted_and_undefined_events_are_refused(select, tmp_path):

@@ -1,5 +1,7 @@
 """Sums level-2 events into Stokes parameters by time and channel (Kislat et al. 2015)."""
 
+import warnings
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -106,12 +108,15 @@ def _event_files(observation: Path, detectors: list[str]) -> dict[Path, fits.Hea
 def _read(path: Path, ra_deg: float, dec_deg: float) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """The columns, and each event's distance from the source in arcsec."""
     try:
-        with fits.open(path) as hdus:
-            table = hdus["EVENTS"].data
-            x, y = table.columns["X"], table.columns["Y"]
-            events = {name: table[name] for name in COLUMNS}
-    except (OSError, EOFError, TypeError, KeyError) as error:
-        raise ValueError(f"{path.name} is truncated, or has no level-2 events: {error}") from error
+        with warnings.catch_warnings():
+            # astropy only warns of a short file, and gzip checks its sum only when it is read to the end.
+            warnings.filterwarnings("error", "File may have been truncated|Error validating header")
+            with fits.open(path, lazy_load_hdus=False, decompress_in_memory=True) as hdus:
+                table = hdus["EVENTS"].data
+                x, y = table.columns["X"], table.columns["Y"]
+                events = {name: table[name] for name in COLUMNS}
+    except (OSError, EOFError, KeyError, Warning, zlib.error) as error:
+        raise ValueError(f"{path.name} is truncated, damaged or not level-2 events: {error}") from error
     ra, dec, centre = np.radians([ra_deg - x.coord_ref_value, dec_deg, y.coord_ref_value])
     # The gnomonic projection, written out because importing astropy.wcs takes longer than the selection.
     depth = np.sin(centre) * np.sin(dec) + np.cos(centre) * np.cos(dec) * np.cos(ra)
