@@ -48,7 +48,7 @@ def measure(published: Path, project: FieldProject, seed: int) -> Tally:
         right, false, now = next(three for three in row if three[0] != three[1])
         remark = f"{file}:{line} {right} was {change.kind} to {false} and is {now}"
         clean = not tainted.issuperset(change.true.source) or not change.true.source
-        tally.counts.update({"tampered": 1, "untainted": clean, "restored": clean and now == right})
+        tally.counts.update({"tampered": 1, "untainted": int(clean), "restored": int(clean and now == right)})
         if now not in (right, false):
             tally.note("wrong_values", remark)
         elif now == false and clean:

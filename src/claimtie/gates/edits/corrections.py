@@ -2,35 +2,39 @@
 
 from collections import defaultdict
 
+from claimtie.gates.edits.ambiguity import ambiguity
 from claimtie.gates.edits.doubts import Doubts
 from claimtie.gates.edits.draft import Draft, Proposal
 from claimtie.gates.edits.printing import reprint
 from claimtie.gates.provenance.binding import Binding
-from claimtie.schema.heal import Edit, Refusal
+from claimtie.schema.heal import Edit
 from claimtie.schema.manuscript import Span
 
 RECURRING_DIGITS = 3  # shorter numbers are often alike by chance
 TURNS_ROUND = "the stored results point the other way, so the words must change too"
 
 
-def propose_corrections(draft: Draft, doubts: Doubts) -> tuple[list[Proposal], list[Refusal]]:
-    proposals, refused = [], []
+def propose_corrections(draft: Draft, doubts: Doubts) -> tuple[list[Proposal], dict[Proposal, str]]:
+    """Those to try, and those that must not be made, each with its cause."""
+    proposals, refused = [], {}
     for place, claim in draft.claims.items():
         if claim.status == "MISMATCH" and claim.expected is not None:
-            value = _right_value(claim, claim.expected)
-            proposal = _correction(draft, place, claim, claim.expected if value is None else value)
-            cause = doubts.against(place, claim) or ("the match is weak" if claim.weak else None)
-            if cause or value is None or not proposal.text:
-                cause = cause or (
-                    TURNS_ROUND if value is None else "it cannot be printed in the paper's format"
+            turned = _turns_round(claim)
+            words_carry_sign = turned and claim.number.text[0] not in "+-−"
+            proposal = _correction(
+                draft, place, claim, abs(claim.expected) if words_carry_sign else claim.expected
+            )
+            cause = doubts.against(place, claim) or ambiguity(claim, draft.claims.values())
+            if cause or turned or not proposal.text:
+                refused[proposal] = cause or (
+                    TURNS_ROUND if turned else "it cannot be printed in the paper's format"
                 )
-                refused.append(Refusal(edit=proposal.edit, cause=cause))
             else:
                 proposals.append(proposal)
     if draft.is_editable:
         proposals += _recurrences(draft, doubts, proposals)
     merged, clashing = _one_for_each_definition(draft, proposals)
-    return merged, refused + clashing
+    return merged, refused | clashing
 
 
 def misread(after: Draft, proposal: Proposal) -> str | None:
@@ -44,18 +48,13 @@ def misread(after: Draft, proposal: Proposal) -> str | None:
     return None
 
 
-def _right_value(claim: Binding, expected: float) -> float | None:
-    """None where the sentence's words carry a sign that the stored results reverse."""
-    if claim.computed:
-        neutral = 1 if claim.computed.operation == "ratio" else 0
-        amounts = claim.computed.amounts()
-        if (amounts[0] - neutral) * (amounts[-1] - neutral) >= 0:
-            return expected
-        return -expected if claim.number.text[0] in "+-−" and not neutral else None
-    if claim.follows and claim.follows.expected is not None:
-        same = _right_value(claim.follows, claim.follows.expected) == claim.follows.expected
-        return expected if same else None
-    return None if claim.value and claim.value.amount * expected < 0 else expected
+def _turns_round(claim: Binding) -> bool:
+    """Whether a gain is in truth a loss, so that new digits alone would leave the sentence false."""
+    if claim.fault == "direction" or (claim.computed and claim.computed.flips):
+        return True
+    if claim.computed or claim.reading.signed or claim.value is None:
+        return False
+    return claim.value.amount * claim.number.value < 0
 
 
 def _correction(draft: Draft, place: int, bound: Binding, value: float) -> Proposal:
@@ -73,7 +72,7 @@ def _correction(draft: Draft, place: int, bound: Binding, value: float) -> Propo
         reason=bound.reason
         if bound is claim
         else f"it repeats the contradicted {number.text} of {bound.place}",
-        source=bound.value and bound.value.source,
+        source=bound.value.source if bound.value else None,
     )
     return Proposal(edit, number.span, "" if text in (None, source) else text or "", [place], value)
 
@@ -96,7 +95,9 @@ def _recurrences(draft: Draft, doubts: Doubts, proposals: list[Proposal]) -> lis
     return [proposal for proposal in found if proposal.text]
 
 
-def _one_for_each_definition(draft: Draft, proposals: list[Proposal]) -> tuple[list[Proposal], list[Refusal]]:
+def _one_for_each_definition(
+    draft: Draft, proposals: list[Proposal]
+) -> tuple[list[Proposal], dict[Proposal, str]]:
     """A macro is corrected once, where it is defined, and only if none of its uses wants another value."""
     by_span: dict[Span | int, list[Proposal]] = defaultdict(list)
     for proposal in proposals:
@@ -104,10 +105,11 @@ def _one_for_each_definition(draft: Draft, proposals: list[Proposal]) -> tuple[l
     true = {
         claim.number.span for claim in draft.claims.values() if claim.status == "MATCH" and not claim.weak
     }
-    merged, refused = [], []
+    merged: list[Proposal] = []
+    refused: dict[Proposal, str] = {}
     for span, uses in by_span.items():
         if span in true or len({use.text for use in uses}) > 1:
-            refused += [Refusal(edit=use.edit, cause="its macro also prints another result") for use in uses]
+            refused |= dict.fromkeys(uses, "its macro also prints another result")
         else:
             merged.append(uses[0])
     return merged, refused

@@ -13,7 +13,7 @@ from claimtie.gates.provenance.binding import Binding
 from claimtie.readers.folder import Folder, decode
 from claimtie.readers.project import Project
 from claimtie.schema.errors import UnreadableError
-from claimtie.schema.heal import Edit
+from claimtie.schema.heal import Edit, Refusal
 from claimtie.schema.manuscript import Number, Passage, Span
 
 # Python's "utf-16" would write this machine's byte order, whatever the file's is.
@@ -31,6 +31,9 @@ class Proposal:
     """Of the numbers that it corrects or marks, in `Draft.numbers`."""
     value: float | None = None
     """What a corrected number must read as."""
+
+    def refused(self, cause: str) -> Refusal:
+        return Refusal(edit=self.edit, cause=cause)
 
 
 class _EditedFolder(Folder):

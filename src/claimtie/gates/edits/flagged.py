@@ -36,6 +36,8 @@ class Flagged:
     """The verified numbers of those tables, which the new sentence may quote."""
     counts: list[str] = field(default_factory=list)
     """What a gate says that ran. Only such a sentence may change a count."""
+    turned: dict[str, str] = field(default_factory=dict)
+    """Changes that now go the other way: each old number, and the right one."""
     removable: list[str] = field(default_factory=list)
     """Its untraceable numbers, which may become "not measured"."""
 
@@ -50,9 +52,13 @@ class Flagged:
 
 
 def flagged_sentences(
-    draft: Draft, doubts: Doubts, corrected: dict[int, Edit], refused: list[Refusal], findings: list[Finding]
+    draft: Draft,
+    doubts: Doubts,
+    corrected: dict[int, Edit],
+    refused: dict[int, Refusal],
+    findings: list[Finding],
 ) -> list[Flagged]:
-    """`draft` is corrected and marked. `corrected` is by position, and `findings` are those of V1."""
+    """`draft` is corrected and marked. Edits are keyed by position, and `findings` are those of V1."""
     sentences = {}
     for passage in draft.passages:
         source = draft.source(passage.span) if passage.span else passage.text
@@ -60,14 +66,18 @@ def flagged_sentences(
         plain = passage.kind in {"prose", "caption"} and len(source) <= LONGEST_SENTENCE
         if whole and plain and mask(source) == source:
             sentences[passage] = Flagged(passage, source)
-    _note_corrections(draft, doubts, corrected, sentences)
-    for refusal in refused:
-        if refusal.cause == TURNS_ROUND:
-            for flagged in _sentences_at(refusal.edit.place, sentences):
-                flagged.notes.append(f"For {refusal.edit.before}, {TURNS_ROUND}.")
+    for place, refusal in refused.items():
+        claim = draft.claims.get(place)
+        if refusal.cause == TURNS_ROUND and claim and (flagged := sentences.get(claim.passage)):
+            old, new = refusal.edit.before, refusal.edit.after
+            flagged.notes.append(
+                f"For {old}, {TURNS_ROUND}. You may put the true {new} in its place, unmarked."
+            )
+            flagged.turned[old] = new
     for finding in findings:
         if finding.counts and finding.verified and finding.check in "AEF":
             _note_finding(finding, sentences)
+    _note_corrections(draft, doubts, corrected, sentences)
     for place, claim in draft.claims.items():
         if claim.passage in sentences and claim.status != "MATCH" and place not in doubts.doubted:
             sentences[claim.passage].removable.append(claim.number.text)
@@ -82,7 +92,7 @@ def _note_corrections(
             continue
         change = f"was corrected from {edit.before} to {edit.after}"
         if own := sentences.get(claim.passage):
-            own.notes.append(f"A number in it {change}.")
+            own.notes.insert(0, f"A number in it {change}.")
         if claim.table is None:
             continue
         true = {

@@ -15,19 +15,19 @@ from claimtie.store.secrets import mask
 LIMITS = sandbox.Limits(seconds=90, memory_mib=2048, disk_mib=256)  # a long paper takes under 20 s
 COMMAND = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-draftmode", "-output-directory=/out"]
 TEX_FOLDERS = (Path("/etc/texmf"), Path("/var/lib/texmf"))
-_STRUCTURE = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[][()\\]|\\.|\$\$|[{}$&%#]", re.DOTALL)
+_STRUCTURE = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[][()\\]|\\.|\$\$|[{}$&#]", re.DOTALL)
 _ERROR = re.compile(r"^! *(.*)", re.MULTILINE)
 _GAVE_UP = re.compile(r"Emergency stop|Fatal error|That makes 100 errors")
 
 
 def structure(source: str) -> Counter[str]:
-    """What an edit must leave as it is: open groups and formulas, environments, cells, rows and comments."""
+    """What an edit must leave as it is: open groups and formulas, environments, cells and rows."""
     found = Counter(_STRUCTURE.findall(source))
     kept = Counter(
         {
             name: count
             for name, count in found.items()
-            if re.fullmatch(r"[&%#]|\$\$|\\[][()\\]|\\\w+\{.*", name)
+            if re.fullmatch(r"[&#]|\$\$|\\[][()\\]|\\\w+\{.*", name)
         }
     )
     kept["{"], kept["$"] = found["{"] - found["}"], found["$"] % 2

@@ -38,13 +38,15 @@ def companions(number: Number, passage: Passage) -> list[Number]:
     return [other for other in passage.numbers if head(other) is head(number)]
 
 
-def propose_marks(draft: Draft, doubts: Doubts, corrected: Collection[int]) -> list[Proposal]:
-    """`corrected` has the positions of numbers whose corrections are only listed, as for a PDF."""
+def propose_marks(
+    draft: Draft, doubts: Doubts, contradicted: Collection[int], listed: Collection[int]
+) -> list[Proposal]:
+    """By position, `contradicted` numbers got no correction, and `listed` ones only a PDF's listed one."""
     position = {number: place for place, number in enumerate(draft.numbers)}
     proposals: dict[Span | Number, Proposal] = {}
     for place, claim in draft.claims.items():
-        reason = _why_unsupported(claim, doubts.condemned.get(place))
-        if reason is None or claim.number.marked or place in corrected:
+        reason = _why_unsupported(claim, doubts.condemned.get(place), place in contradicted)
+        if reason is None or claim.number.marked or place in listed:
             continue
         group = companions(claim.number, claim.passage)
         last = group[-1]
@@ -61,10 +63,11 @@ def misplaced(after: Draft, proposal: Proposal) -> str | None:
     return None if marked else "the mark would not show beside its number"
 
 
-def _why_unsupported(claim: Binding, rule: str | None) -> str | None:
+def _why_unsupported(claim: Binding, rule: str | None, contradicted: bool) -> str | None:
     if rule:
         return f"it rests on a discredited result ({rule})"
-    if claim.status == "MISMATCH":
+    # Once its cell is corrected, a number that repeated it may agree with some other run's stored value.
+    if claim.status == "MISMATCH" or (contradicted and not claim.repeats and not claim.table):
         return "the stored results do not agree with it, and give no value that is safe to write"
     return claim.reason if claim.status == "UNTRACEABLE" else None
 
@@ -80,6 +83,9 @@ def _insertion(draft: Draft, number: Number) -> tuple[Span | None, str]:
         end = _past(_QUANTITY_END, text, end)
     if number.unit:
         end = _past(_UNIT, text, end)
+    if draft.is_latex and text[end - 1] == "%" and text[end - 2] != "\\":
+        # The author forgot to escape it, and a mark after it would vanish in a comment.
+        return Span(span.file, end - 1, end), rf"\%{LATEX_MARK}"
     end = _past(_COMPOUND, text, end)
     return Span(span.file, end, end), LATEX_MARK if draft.is_latex else _markdown_mark(text, end)
 

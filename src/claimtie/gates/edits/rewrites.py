@@ -27,7 +27,9 @@ NUMBER_WORDS: dict[str, float] = {
 # "One" is a count only before the things that a scope finding counts.
 _ONE = re.compile(r"(?i)\b(?:one|single)\b(?= (?:\w+ )?(?:seed|run|trial|data ?set|benchmark|fold|scene))")
 _MARKUP = {
-    "latex": re.compile(r"\\[A-Za-z@]*(?:cite|ref|label)[a-z]*\*?(?:\[[^]]*\])*\{[^{}]*\}|\\[A-Za-z@]+|\^\^"),
+    "latex": re.compile(
+        r"\\[A-Za-z@]*(?:cite|ref|label)[a-z]*\*?(?:\[[^]]*\])*\{[^{}]*\}|\\[A-Za-z@]+|\^\^|(?<!\\)%"
+    ),
     "plain": re.compile(r"[<|`#]|\]\([^)]*\)|\[[@^][^]]*\]|\w+://\S+|\{\{|\\[A-Za-z]+"),
 }
 _FREE_COMMANDS = {r"\pm", r"\times"}
@@ -72,6 +74,10 @@ def _about_markup(old: str, new: str, latex: bool) -> str | None:
 
 def _about_numbers(flagged: Flagged, new: str) -> str | None:
     before, after = _numbers(flagged.source), _numbers(new)
+    for place, number in enumerate(before):
+        printed = number.split()[0]
+        if (turned := number.replace(printed, flagged.turned.get(printed, printed))) in after:
+            before[place] = turned
     counted = {number for message in flagged.counts for number in _numbers(message) if number.isdigit()}
     for number in Counter(after) - Counter(before):
         if number.split()[0] not in flagged.true_numbers and number not in counted:

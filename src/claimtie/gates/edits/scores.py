@@ -1,13 +1,14 @@
 """How a paper scores before and after healing, and what stays held against it."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from claimtie.gates.edits.doubts import against_code, discrediting
 from claimtie.gates.edits.draft import Draft
 from claimtie.gates.edits.marks import companions
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import SEVERITIES, Finding
-from claimtie.schema.heal import OwnScore, Scores
+from claimtie.schema.heal import OwnScore, Refusal, Scores
 from claimtie.schema.inventory import Inventory
 from claimtie.schema.report import Report
 
@@ -18,9 +19,20 @@ def verified(report: Report, v1: Draft) -> list[Claim]:
     return [claim for claim in report.claims if claim.status == "MATCH" and claim.id not in condemned]
 
 
-def scores(report: Report, draft: Draft, v1: Draft, own: OwnScore | None, withdrawn: int = 0) -> Scores:
-    """Withdrawn numbers stay in the denominator, so that deleting claims raises no verified rate."""
-    true = {claim.id for claim in verified(report, v1)}
+def scores(
+    report: Report,
+    draft: Draft,
+    v1: Draft,
+    own: OwnScore | None,
+    withdrawn: int = 0,
+    disputed: Iterable[Refusal] = (),
+) -> Scores:
+    """Withdrawn numbers stay in the denominator, so that deleting claims raises no verified rate.
+
+    A `disputed` number, contradicted and not corrected, is not verified by agreeing with another run.
+    """
+    left = {(one.edit.place.file, one.edit.place.line, one.edit.before) for one in disputed}
+    true = {claim.id for claim in verified(report, v1) if (claim.file, claim.line, claim.text) not in left}
     marked = Counter((n.file, n.page, n.line, n.text) for n in draft.numbers if n.marked)
     others = Counter((c.file, c.page, c.line, c.text) for c in report.claims if c.id not in true)
     claims = len(report.claims) + withdrawn

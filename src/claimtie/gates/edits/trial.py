@@ -8,7 +8,6 @@ from claimtie.gates.edits.draft import Draft, Proposal
 from claimtie.gates.edits.latex import Compiler
 from claimtie.gates.edits.marks import misplaced
 from claimtie.schema.errors import UnreadableError
-from claimtie.schema.heal import Refusal
 
 MOST_TRIALS = 24  # each traces and compiles the paper; enough to single out two bad edits among 64
 OWN_CHECKS: dict[str, Callable[[Draft, Proposal], str | None]] = {"correction": misread, "mark": misplaced}
@@ -18,10 +17,11 @@ OWN_CHECKS: dict[str, Callable[[Draft, Proposal], str | None]] = {"correction": 
 class Trial:
     draft: Draft
     accepted: list[Proposal] = field(default_factory=list)
-    refused: list[Refusal] = field(default_factory=list)
+    refused: dict[Proposal, str] = field(default_factory=dict)
+    """With the cause of each."""
 
     def refuse(self, proposals: list[Proposal], cause: str) -> None:
-        self.refused += [Refusal(edit=proposal.edit, cause=cause) for proposal in proposals]
+        self.refused |= dict.fromkeys(proposals, cause)
 
 
 def try_edits(before: Draft, proposals: list[Proposal], compiler: Compiler) -> Trial:
@@ -38,9 +38,8 @@ def try_edits(before: Draft, proposals: list[Proposal], compiler: Compiler) -> T
         after = before.edited([*trial.accepted, *batch])
         harm = _damage(before, after, kind)
         faults = {} if harm else _own_faults(after, batch)
-        for proposal, fault in faults.items():
-            trial.refuse([proposal], fault)
         if faults:
+            trial.refused |= faults
             pending.append([proposal for proposal in batch if proposal not in faults])
         elif not (harm := harm or _harm_to_claims(before, after, kind) or compiler.objection(after)):
             trial.draft, trial.accepted = after, [*trial.accepted, *batch]

@@ -1,4 +1,4 @@
-"""audit -> correct -> mark -> (refine -> check the edits)* -> audit again -> report"""
+"""audit -> correct -> mark -> flag -> (refine -> check the edits)* -> audit again -> report"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -33,11 +33,11 @@ def run_heal(
     )
     steps = Steps(audit.Steps(root.resolve(), audit_options, accepted, progress), options)
     builder = StateGraph(State)
-    builder.add_sequence([steps.audit, steps.correct, steps.mark])
+    builder.add_sequence([steps.audit, steps.correct, steps.mark, steps.flag])
     builder.add_sequence([steps.refine, steps.check])
     builder.add_sequence([steps.audit_again, steps.report])
     builder.add_edge(START, "audit")
-    for node in ("mark", "check"):
+    for node in ("flag", "check"):
         builder.add_conditional_edges(node, steps.next_round)
     with tracing_context(enabled=False):
         healing: Healing = builder.compile().invoke({})["healing"]

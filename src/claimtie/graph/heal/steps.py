@@ -43,11 +43,13 @@ class Work:
     own_score: OwnScore | None
     own_findings: list[Finding]
     corrected: dict[int, Edit] = field(default_factory=dict)
+    uncorrected: dict[int, Refusal] = field(default_factory=dict)
+    """Both by the position of the number."""
     edits: list[Edit] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    refiner: str = "none named, so no wording was checked"
+    refiner: str = "none named, so no wording was changed"
     unfinished: str | None = None
 
 
@@ -92,35 +94,46 @@ class Steps:
             proposals, refused = propose_corrections(work.draft, work.doubts)
             fresh = [proposal for proposal in proposals if proposal.positions[0] not in work.corrected]
             trial = try_edits(work.draft, fresh, work.compiler)
-            work.draft, work.refused = trial.draft, refused + trial.refused
+            work.draft = trial.draft
+            for proposal, cause in (refused | trial.refused).items():
+                work.uncorrected[proposal.positions[0]] = proposal.refused(cause)
             work.corrected |= {proposal.positions[0]: proposal.edit for proposal in trial.accepted}
             if not trial.accepted:
                 break
+        work.uncorrected = {at: one for at, one in work.uncorrected.items() if at not in work.corrected}
         work.edits += work.corrected.values()
+        work.refused += work.uncorrected.values()
         return {}
 
     def mark(self, state: State) -> State:
         self.auditor.progress("Marking unsupported numbers")
         work = state["work"]
         listed = () if work.draft.is_editable else work.corrected
-        trial = try_edits(work.draft, propose_marks(work.draft, work.doubts, listed), work.compiler)
+        marks = propose_marks(work.draft, work.doubts, work.uncorrected, listed)
+        trial = try_edits(work.draft, marks, work.compiler)
         work.draft = trial.draft
         work.edits += [proposal.edit for proposal in trial.accepted]
-        work.refused += trial.refused
+        work.refused += [proposal.refused(cause) for proposal, cause in trial.refused.items()]
+        return {}
+
+    def flag(self, state: State) -> State:
+        work = state["work"]
+        findings = work.before.findings
+        flagged = flagged_sentences(work.draft, work.doubts, work.corrected, work.uncorrected, findings)
+        nothing: State = {"open": [], "faults": [], "round": 0}
         if self.options.refiner is None:
-            return {"open": [], "faults": [], "round": 0}
+            if places := list(dict.fromkeys(str(sentence.place) for sentence in flagged)):
+                work.notices.append(f"the wording may be untrue, so read it again at {', '.join(places)}")
+            return nothing
         if work.before.review.status == "AWAITING_REPLY":
             work.refiner = "not asked until the review of V1 is in"
-            return {"open": [], "faults": [], "round": 0}
+            return nothing
         work.refiner = "not asked, as no sentence or code called for it"
-        flagged = flagged_sentences(
-            work.draft, work.doubts, work.corrected, work.refused, work.before.findings
-        )
         if left_out := flagged[refiner.MOST_SENTENCES :]:
             work.notices.append(
                 f"{counted(len(left_out), 'flagged sentence')} went unread by the refiner, past its limit"
             )
-        faults = patches.code_faults(work.v1.project, work.before.findings)
+        faults = patches.code_faults(work.v1.project, findings)
         return {"open": flagged[: refiner.MOST_SENTENCES], "faults": faults, "round": 0, "marked": work.draft}
 
     def next_round(self, state: State) -> Literal["refine", "audit_again"]:
@@ -172,14 +185,13 @@ class Steps:
             proposal = rewrites.propose_rewrite(marked, sentence, rewrite.text, rewrite.reason)
             objections.pop(sentence.id, None)
             if cause := rewrites.objection(sentence, proposal.text, latex=marked.is_latex):
-                objections[sentence.id] = Refusal(edit=proposal.edit, cause=cause)
+                objections[sentence.id] = proposal.refused(cause)
             elif proposal.text.split() != sentence.source.split():
                 standing[sentence.id] = proposal
         trial = try_edits(marked, list(standing.values()), work.compiler)
-        for refusal in trial.refused:
-            name = next(name for name, proposal in standing.items() if proposal.edit is refusal.edit)
-            objections[name] = refusal
-            del standing[name]
+        for name, proposal in list(standing.items()):
+            if proposal in trial.refused:
+                objections[name] = standing.pop(name).refused(trial.refused[proposal])
         work.draft = trial.draft
         still_open = [sentence for sentence in state["open"] if sentence.id in objections]
         return {"rewrites": standing, "objections": objections, "open": still_open, "faults": []}
@@ -200,7 +212,7 @@ class Steps:
         v1, v2, before = work.v1, work.draft, work.before
         report = before if v2 is v1 else audit_edited(self.auditor, before, v2, work.own_findings)
         withdrawn = sum(map(rewrites.withdrawn, reworded))
-        after = Version(scores=scores.scores(report, v2, v1, work.own_score, withdrawn), report=report)
+        after = scores.scores(report, v2, v1, work.own_score, withdrawn, work.uncorrected.values())
         true, spoiled = len(scores.verified(before, v1)), scores.over_corrected(before, v1, v2)
         healing = Healing(
             diff=v2.diff(),
@@ -218,7 +230,7 @@ class Steps:
             over_corrected=spoiled,
             over_correction_rate=scores.share(spoiled, true),
             before=Version(scores=scores.scores(before, v1, v1, work.own_score), report=before),
-            after=after if v1.is_editable else None,
+            after=Version(scores=after, report=report) if v1.is_editable else None,
         )
         return {"healing": healing}
 
