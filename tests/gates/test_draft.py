@@ -160,6 +160,14 @@ def test_an_answer_must_be_a_measurement_of_its_quantity(value, stands):
     assert {problem.answer for problem in found} == (set() if stands else {0})
 
 
+@pytest.mark.parametrize(
+    ("quantity", "stands"), [("polarisation degree", True), ("spin", False), ("PA", False)]
+)
+def test_a_gloss_cannot_turn_one_quantity_into_another(quantity, stands):
+    answer = Answer(quantity=quantity, result="PD, combined, 2-8 keV", value="3.93 %")
+    assert (problems(answers=[answer]) == []) is stands
+
+
 def test_a_missing_answer_goes_back_but_does_not_block():
     request = REQUEST.model_copy(update={"quantities": ["PD at 9.9 keV", "lag"]})
     (problem,) = problems(request=request, answers=[Answer(quantity="pd at 9.9 keV.", reason="out of range")])

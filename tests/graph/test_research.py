@@ -71,6 +71,12 @@ def test_an_invention_that_stays_blocks_completion_and_is_never_printed(research
     assert "7.77" not in text
 
 
+def test_a_worse_second_draft_does_not_cost_a_sound_first_one(research):
+    model = ScriptedModel([DESCRIBE, DONE, draft(quantity="average mass"), draft("7.77")])
+    code, result = research(model, "--max-drafts", "2")
+    assert (code, [answer["value"] for answer in result["answers"]]) == (0, ["", "", "5.25"])
+
+
 def test_a_model_that_only_babbles_leaves_everything_not_measured(research):
     code, result = research(ScriptedModel(["The mean is 7.77."] * 4))
     assert (code, [answer["value"] for answer in result["answers"]]) == (1, ["", ""])

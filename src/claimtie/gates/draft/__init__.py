@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from claimtie.gates.draft.binding import bind, bind_spread
+from claimtie.gates.draft.binding import answers, bind, bind_spread
 from claimtie.gates.draft.citations import Library
 from claimtie.gates.draft.figures import drawn, figure_fault
 from claimtie.gates.draft.given import Given
@@ -49,7 +49,7 @@ class _Validator:
         self.provisional: set[str] = set()
 
     def problems(self, statement: Statement) -> Iterator[Problem]:
-        is_answer = statement.answer is not None and statement.beside is not None
+        is_answer = statement.quantity is not None
         if not is_answer and any(same_wording(statement.whole, asked) for asked in self.request.quantities):
             return
         text = self.given.without_names(statement.text)
@@ -76,6 +76,9 @@ class _Validator:
                 values, fault = bind_spread(place, anchors, self.recorded), "it is not that value's own error"
             else:
                 values, fault = bind(place, self.recorded, any(n.spread_of is number for n in numbers))
+            if values and statement.quantity is not None and not anchors:
+                fault = f"it is [{values[0]}], which is not the quantity that was asked for"
+                values = [value for value in values if answers(value, statement.quantity, self.recorded)]
             bound[number] = values
             # An answer is a measurement, and so is the error of one: neither can be given or quoted.
             measured = bool(anchors) or is_answer

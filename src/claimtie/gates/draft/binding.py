@@ -7,7 +7,7 @@ text must name the quantity, and name each of its labels nearer than any other t
 import re
 
 from claimtie.gates.draft.labels import pattern_of, shape_of
-from claimtie.gates.draft.places import CLAUSE, NOWHERE, STATEMENT, Place
+from claimtie.gates.draft.places import CLAUSE, NOWHERE, STATEMENT, Place, words_in
 from claimtie.gates.draft.recorded import Recorded, Value, name_words
 from claimtie.gates.provenance.agreement import Reading
 
@@ -57,6 +57,17 @@ def bind_spread(place: Place, anchors: list[Value], recorded: Recorded) -> list[
         and value.words - SPREADS - {"standard"} in (anchor.words, frozenset())
         and agrees(place, value.amount, value.unit)
     ]
+
+
+def answers(value: Value, quantity: str, recorded: Recorded) -> bool:
+    """Whether the wording of a wanted quantity, without the analyst's gloss, can mean this value."""
+    asked = words_in(quantity)
+    if value.words & asked:
+        return True
+    if any(words <= asked for words, _ in recorded.names if words):
+        return False
+    labels = [label for _, label in value.labels if not any(map(str.isdigit, label))]
+    return bool(asked & name_words(" ".join([value.entry.tool, *labels])))
 
 
 def _misnamed(place: Place, value: Value, recorded: Recorded, has_spread: bool) -> str:

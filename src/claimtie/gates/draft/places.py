@@ -28,6 +28,8 @@ class Statement:
     """For a cell, its row's words and its column's heading."""
     around: tuple[str, ...] = ()
     answer: int | None = None
+    quantity: str | None = None
+    """For an answer's value, what was asked."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def statements(draft: Draft) -> Iterator[Statement]:
     yield Statement(draft.title, draft.title)
     for index, answer in enumerate(draft.answers):
         beside = f"{answer.quantity} | {answer.result}"
-        yield Statement(answer.value, answer.value, beside, ("", draft.title), index)
+        yield Statement(answer.value, answer.value, beside, (draft.title,), index, answer.quantity)
         for text in (answer.quantity, answer.result, answer.reason):
             yield from _sentences(text, (), index)
     for section in draft.sections:

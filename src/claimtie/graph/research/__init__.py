@@ -16,7 +16,7 @@ from claimtie.graph.checkpoints import checkpointed
 from claimtie.graph.research import outputs
 from claimtie.graph.research.state import State
 from claimtie.schema.errors import ClaimtieError
-from claimtie.schema.model import AwaitingReply, BadReplyError, Model
+from claimtie.schema.model import AwaitingReply, BadReplyError, Model, ReplayError
 from claimtie.schema.research import ResearchOptions, ResearchRequest, ResearchResult
 from claimtie.store.locks import locked
 from claimtie.toolkit.workspace import Workspace
@@ -93,9 +93,7 @@ class _Steps:
         try:
             outcome = analyst.analyse(self.model, self._bench(state), state.failures, len(state.wished))
         except BadReplyError as error:
-            return Command(
-                update={"failures": [*state.failures, f"the analysis stopped: {error}"]}, goto="draft"
-            )
+            return Command(update=self._stopped(state, "the analysis", error), goto="draft")
         wishes = [wish for wish in outcome.answer.missing_tools if wish.name not in state.wished]
         wishes = wishes[: MAX_NEW_TOOLS - len(state.wished)]
         return Command(
@@ -127,9 +125,11 @@ class _Steps:
                 state.drafts,
             )
         except BadReplyError as error:
-            return Command(
-                update={"failures": [*state.failures, f"drafting stopped: {error}"]}, goto="report"
-            )
+            return Command(update=self._stopped(state, "drafting", error), goto="report")
+        except ReplayError:
+            if state.passed is None:
+                raise
+            return Command(goto="report")
         author = {"analyst": outcome.last.model, "source": outcome.last.source}
         return Command(
             update={"written": outcome.answer, "drafts": state.drafts + 1, **author}, goto="validate"
@@ -144,10 +144,20 @@ class _Steps:
             checked = state.model_copy(update={"validation": validation})
             validation.problems += outputs.audit_problems(checked, entries, self.options)
         again = validation.problems and state.drafts < self.options.max_drafts
-        return Command(update={"validation": validation}, goto="draft" if again else "report")
+        passed = state.passed if validation.blocked else (state.written, validation)
+        return Command(
+            update={"validation": validation, "passed": passed}, goto="draft" if again else "report"
+        )
 
     def report(self, state: State) -> dict[str, Any]:
+        if state.passed:
+            state.written, state.validation = state.passed
         return {"result": outputs.publish(state, self._bench(state).entries(), self.options)}
+
+    def _stopped(self, state: State, step: str, error: BadReplyError) -> dict[str, list[str]]:
+        """The error may quote the reply, numbers and all, so it stays out of the report."""
+        self.session.notice(str(error))
+        return {"failures": [*state.failures, f"{step} stopped: the analyst's reply was unusable"]}
 
     def _bench(self, state: State) -> Bench:
         bench = Bench(state.asked, self.options, state.added, self.progress)

@@ -21,4 +21,6 @@ class State(BaseModel):
     analyst: str | None = None
     source: str | None = None
     validation: Validation = Validation()
+    passed: tuple[Draft, Validation] | None = None
+    """The last draft that nothing blocked, in case an attempt to improve it fails."""
     result: ResearchResult | None = None

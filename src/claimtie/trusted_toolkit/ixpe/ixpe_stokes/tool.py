@@ -30,7 +30,7 @@ def ixpe_stokes(
     if not sources or len(set(sources)) < len(sources):
         raise ValueError("give one selection for each observation, and at least one")
     if bin_s is None:
-        rows = {0.0: sum(sums.sum(axis=0) for _, _, sums in loaded)}
+        rows = {0.0: np.concatenate([sums for _, _, sums in loaded]).sum(axis=0)}
     else:
         _, step, sums = loaded[0]
         width = round(bin_s / step)
