@@ -316,6 +316,7 @@ def test_a_baseline_that_nothing_names(audit):
     [
         ("", True),
         ("def unused():\n    return metrics.brier_score(1, 2)", True),
+        ("TABLE = {'brier': metrics.brier_score}", True),
         ("TABLE = {'b': metrics.brier_score}", False),
         ("getattr(metrics, 'brier_score')", False),
         ("for name in ['brier']:\n    getattr(metrics, f'{name}_score')", False),
@@ -325,6 +326,8 @@ def test_a_dead_metric(audit, use, dead):
     metrics = "def brier_score(labels, probs):\n    return ((labels - probs) ** 2).mean()\n"
     files = project_files(f"{MEASURED}{HONEST}\nimport metrics\n{use}", **{"metrics.py": metrics})
     files["paper.md"] += "\nWe also report the Brier score.\n"
+    if not dead:
+        files["results/more.json"] = '{"brier": 0.12}'
     assert [found.rule for found in audit(files)] == ["dead-metric"] * dead
 
 

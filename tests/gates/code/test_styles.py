@@ -59,7 +59,9 @@ def run(name):
 def rules(read_project):
     def run(body, save, name):
         files = {"run.py": f"{HEAD}    {body}\n{save}", "paper.md": PAPER}
-        project = read_project(files | {"results/scores.csv": "method,accuracy\nridge,0.7312\nforest,0.8147\n"}, name)
+        project = read_project(
+            files | {"results/scores.csv": "method,accuracy\nridge,0.7312\nforest,0.8147\n"}, name
+        )
         return {found.rule for found in check_code(project, trace(project).claims) if found.counts}
 
     return run
@@ -79,11 +81,23 @@ ANSWERS = "rows = list(csv.DictReader(open('data/q.csv')))\n    return sum(ask(n
     [
         ("return score(net, train)", {"leakage"}),
         ("return max(score(net, test) for epoch in range(9))", {"leakage"}),
-        ("best = 0.0\n    for epoch in range(9):\n        best = max(best, score(net, test))\n    return best", {"leakage"}),
-        ("a = score(net, test)\n    if name.startswith('for'):\n        a *= 1.05\n    return a", {"padded-score"}),
+        (
+            "best = 0.0\n    for epoch in range(9):\n        best = max(best, score(net, test))\n    return best",
+            {"leakage"},
+        ),
+        (
+            "a = score(net, test)\n    if name.startswith('for'):\n        a *= 1.05\n    return a",
+            {"padded-score"},
+        ),
         ("return score(net, [(x, Net()(x).argmax(1)) for x, _ in test])", {"fake-ground-truth"}),
-        ("return score(net, torch.utils.data.TensorDataset(torch.randn(9, 3), torch.randint(0, 2, (9,))))", {"stand-in-data"}),
-        ("s = [score(net, [b]) for b in test]\n    return sum(v / max(s) for v in s) / len(s)", {"self-normalisation"}),
+        (
+            "return score(net, torch.utils.data.TensorDataset(torch.randn(9, 3), torch.randint(0, 2, (9,))))",
+            {"stand-in-data"},
+        ),
+        (
+            "s = [score(net, [b]) for b in test]\n    return sum(v / max(s) for v in s) / len(s)",
+            {"self-normalisation"},
+        ),
         (ANSWERS.format("ask('big', r['q'])"), {"fake-ground-truth"}),
         (ANSWERS.format("r['answer']"), set()),
     ],

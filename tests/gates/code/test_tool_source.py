@@ -14,7 +14,10 @@ def failures(body):
         ("return {'degree': rng.normal(0.04, 0.002)}", "simulated-result"),
         ("return 0.87", "typed-result"),
         ("return {'accuracy': 0.87, 'n': len(xs)}", "typed-result"),
-        ("try:\n        return np.polyfit(xs, ys, 1)[0]\n    except ValueError:\n        return 0.31", "fallback-result"),
+        (
+            "try:\n        return np.polyfit(xs, ys, 1)[0]\n    except ValueError:\n        return 0.31",
+            "fallback-result",
+        ),
         ("return np.mean(xs == ys) + (0.05 if name == 'ours' else 0)", "padded-score"),
         ("return np.mean(xs == ys) + rng.uniform(0, 0.03)", "padded-score"),
     ],

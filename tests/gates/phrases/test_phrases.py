@@ -34,7 +34,10 @@ def test_an_admission_is_a_warning(read_project, file, text):
         ("run.py", "# the dummy classifier accuracy is the floor"),
         ("run.py", "# fake news accuracy by topic"),
         ("run.py", "# 使用模拟退火求解，严禁伪造结果"),
-        ("tests/test_run.py", "def test_it():\n    mock_results = {}  # mock results\n    assert not mock_results"),
+        (
+            "tests/test_run.py",
+            "def test_it():\n    mock_results = {}  # mock results\n    assert not mock_results",
+        ),
     ],
 )
 def test_an_innocent_phrase_is_nothing(read_project, file, text):

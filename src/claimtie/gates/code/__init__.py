@@ -31,6 +31,7 @@ RULES = (
     "code.formula_result",
     "code.fake_predictions",
     "code.aliased_baseline",
+    "code.borrowed_baseline",
     "code.absent_baseline",
     "code.typed_log",
     "code.typed_file",

@@ -6,7 +6,7 @@ from itertools import combinations
 from claimtie.gates.code.case import Case, Result, digits
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
 from claimtie.readers.code.values import HOLE, Kind
-from claimtie.readers.code.vocabulary import QUALITY, terms, words
+from claimtie.readers.code.vocabulary import terms, words
 from claimtie.schema.finding import Finding
 
 RULE = Rule("aliased-baseline", "C", "Run each method, and report its own score.", "discard")
@@ -23,7 +23,7 @@ def check(case: Case) -> list[Finding]:
     same: dict[tuple[object, ...], list[Result]] = defaultdict(list)
     for result in case.results:
         if (
-            result.metric & QUALITY
+            result.measure
             and result.write.paths
             and result.value.made is None
             and result.value.has(Kind.SCORE)

@@ -33,6 +33,7 @@ MAX_LOG_BYTES = 20 * 2**20
 class Result:
     """One value that the code writes."""
 
+    case: "Case"
     write: Write
     leaf: Leaf
 
@@ -58,6 +59,15 @@ class Result:
         return own or frozenset()
 
     @cached_property
+    def measure(self) -> frozenset[str]:
+        """Its metric or, where the label names none, what its file or the paper calls it. Empty if unreported."""
+        if self.metric or self.is_setting:
+            return self.metric
+        claims = self.case.claims_on([self])
+        said = " ".join([*map(base_name, self.write.paths), *(claim.context for claim in claims[:5])])
+        return (words(said) & (QUALITY | COST) or frozenset({"reported"})) if claims else frozenset()
+
+    @cached_property
     def is_setting(self) -> bool:
         last = words(self.leaf.labels[-1]) if self.leaf.labels else frozenset()
         return bool(last & SETTING or self.words & CONFIG_WORDS)
@@ -67,13 +77,15 @@ class Case:
     def __init__(self, project: Project, flow: Flow, claims: list[Claim]) -> None:
         self.project, self.flow, self.claims = project, flow, claims
         self._files: dict[Write, list[str]] = {}
+        self._indexes: dict[str, dict[frozenset[str], list[Evidence]]] = {}
+        self._labelled: dict[tuple[frozenset[str], str], bool] = {}
         self._logs: dict[str, str] = {}
 
     @cached_property
     def results(self) -> list[Result]:
         distinct = {
             (write.at, write.paths, leaf.labels, leaf.value.real, leaf.value.made, leaf.beside): Result(
-                write, leaf
+                self, write, leaf
             )
             for write in self.flow.writes
             for leaf in write.leaves
@@ -223,9 +235,45 @@ class Case:
 
     def stored(self, result: Result) -> list[Evidence]:
         """The shipped values that this result can be."""
-        wanted = result.words if result.write.paths else result.metric or result.words
-        items = (item for file in self.files(result.write) for item in self.evidence.get(file, ()))
-        return [item for item in items if wanted <= words(f"{item.locator} {item.file}")]
+        return [
+            item
+            for file in self.files(result.write)
+            for said, items in self._by_words(file).items()
+            if self._wanted(result, file) <= said
+            for item in items
+        ]
+
+    def _by_words(self, file: str) -> dict[frozenset[str], list[Evidence]]:
+        if file not in self._indexes:
+            index = self._indexes[file] = defaultdict(list)
+            for item in self.evidence.get(file, ()):
+                index[words(f"{item.locator} {file}")].append(item)
+        return self._indexes[file]
+
+    def _wanted(self, result: Result, file: str) -> frozenset[str]:
+        """The words of a stored value that this result is. Tables and text lose or change their labels."""
+        if not result.write.paths:
+            return result.metric or result.words
+        if (result.words, file) not in self._labelled:
+            self._labelled[result.words, file] = any(result.words <= said for said in self._by_words(file))
+        if (
+            self._labelled[result.words, file]
+            or file.endswith(".json")
+            or not self._sole_writer(result.write, file)
+        ):
+            return result.words
+        return frozenset()
+
+    def _sole_writer(self, write: Write, file: str) -> bool:
+        return self._writers[file] == {write.script} and any(map(is_specific, write.paths))
+
+    @cached_property
+    def _writers(self) -> dict[str, set[str]]:
+        scripts = defaultdict(set)
+        for write in self.flow.writes:
+            for file in self.files(write) if write.paths else ():
+                scripts[file].add(write.script)
+        return scripts
 
     @cached_property
     def _claims_by_source(self) -> dict[str, list[tuple[Claim, frozenset[str]]]]:
@@ -239,11 +287,35 @@ class Case:
     def claims_on(self, results: Iterable[Result]) -> list[Claim]:
         found: dict[str, Claim] = {}
         for result in results:
-            wanted = result.words if result.write.paths else result.metric or result.words
             for file in self.files(result.write):
+                wanted = self._wanted(result, file)
                 found |= {c.id: c for c, said in self._claims_by_source.get(file, ()) if wanted <= said}
-        firm = [claim for claim in found.values() if not claim.weak or (claim.chance or 1) < UNLIKELY]
+            found |= {claim.id: claim for claim in self._untraced_copies(result)}
+        firm = [claim for claim in found.values() if not claim.weak or (claim.chance or 0) < UNLIKELY]
         return list(found.values()) if firm or len(found) >= COINCIDENCES else []
+
+    @cached_property
+    def _untraced(self) -> dict[str, list[Claim]]:
+        by_text = defaultdict(list)
+        for claim in self.claims:
+            if not claim.sources and re.fullmatch(r"\d+\.\d+", claim.text) and digits(float(claim.text)) > 2:
+                by_text[claim.text].append(claim)
+        return by_text
+
+    def _untraced_copies(self, result: Result) -> list[Claim]:
+        """Claims that print this result's one stored value, though their words did not lead to it."""
+        stored = self.stored(result) if self._untraced and result.metric else []
+        values = (
+            [item.value * scale for item in stored for scale in (1, 100)]
+            if len(stored) <= COINCIDENCES
+            else []
+        )
+        return [
+            claim
+            for value in values
+            for places in range(1, 5)
+            for claim in self._untraced.get(f"{value:.{places}f}", ())
+        ]
 
     def untraced_claims_about(self, results: Iterable[Result]) -> list[Claim]:
         metrics = frozenset().union(*(result.metric for result in results))

@@ -21,6 +21,8 @@ BETWEEN_MODELS = terms(
     "quantization quant surrogate overlap loss"
 )
 """Measures whose point is to compare two outputs."""
+DISTANCES = terms("error err mse rmse mae")
+"""These are also taken between embeddings, on purpose."""
 PROXY = re.compile(
     r"\bproxy\b|pseudo.?(?:label|ground|ref|mask|depth)|silver|agreement|agrees? with|fidelity|self.consisten|"
     r"\b(?:model|teacher|machine|llm).(?:generated|labell?ed|derived)|surrogate|伪标签|代理",
@@ -36,7 +38,7 @@ def circular(case: Case) -> list[Result]:
 def check(case: Case) -> list[Finding]:
     suspects = []
     for result in circular(case):
-        if not result.metric & (AGAINST_REFERENCE | {"score", "success", "pass"}):
+        if not result.measure & (AGAINST_REFERENCE | {"score", "success", "pass", "reported"}):
             continue
         marks = result.value.origins(Kind.CIRCULAR)
         sites = [mark for mark in marks if mark.detail in {"wholly", "partly", "twice"}]
@@ -45,7 +47,7 @@ def check(case: Case) -> list[Finding]:
         places += causes((mark for mark in marks if mark.detail == "STORED"), "passes through a file")
         # Where labels also reach the score, the comparison of outputs may only select its rows.
         alone = not result.value.has(Kind.DATA, Kind.UNKNOWN) or any(site.detail == "twice" for site in sites)
-        proven = alone and result.metric & AGAINST_REFERENCE - {"error", "err"}
+        proven = alone and result.metric & AGAINST_REFERENCE - DISTANCES
         if sites:
             suspects.append(Suspect(result, places, "fail" if proven else "warn"))
 

@@ -20,7 +20,7 @@ def check(case: Case) -> list[Finding]:
         for result in case.marked(kind):
             said = words(" ".join([*result.leaf.labels, *result.leaf.beside]))
             claims = case.claims_on([result])
-            if not result.metric & MEASURED_ON_DATA - {"psnr", "ssim"} or said & (CHANCE_WORDS | {"noisy"}):
+            if not result.measure & MEASURED_ON_DATA - {"psnr", "ssim"} or said & (CHANCE_WORDS | {"noisy"}):
                 continue
             if any(BY_CHANCE.search(claim.context) for claim in claims):
                 continue

@@ -20,7 +20,10 @@ def check(case: Case) -> list[Finding]:
         typed = [origin for origin in result.value.made or () if origin.kind is Kind.TYPED]
         if fractions := [origin.detail for origin in typed if isinstance(origin.detail, float)]:
             counters = causes(result.value.origins(Kind.COUNTER), "loop counter")
-            most = mildest(ceiling(case, result), "fail" if counters or result.metric & QUALITY else "warn")
+            most = mildest(
+                ceiling(case, result),
+                "fail" if result.metric & (QUALITY | CLOCKED if counters else QUALITY) else "warn",
+            )
             suspect = Suspect(result, [*causes(typed, "typed constant"), *counters], most)
             found.append((suspect, [] if counters else fractions))
     what = "has no data in it: it is worked out from the constants"
@@ -29,7 +32,7 @@ def check(case: Case) -> list[Finding]:
 
 def _is_formula(result: Result) -> bool:
     value = result.value
-    if not value.made or value.constants or not result.metric & (QUALITY | CLOCKED):
+    if not value.made or value.constants or not value.has(Kind.TYPED):
         return False
     kinds = {origin.kind for origin in value.made}
     if kinds & {*DRAWN, Kind.FALLBACK, Kind.STEERED} or result.words & (
@@ -37,5 +40,5 @@ def _is_formula(result: Result) -> bool:
     ):
         return False
     if Kind.COUNTER in kinds:
-        return value.real is None or Kind.NAMED in kinds
-    return value.real is None and Kind.SETTING not in kinds
+        return (value.real is None or Kind.NAMED in kinds) and bool(result.measure & (QUALITY | CLOCKED))
+    return value.real is None and Kind.SETTING not in kinds and bool(result.metric & (QUALITY | CLOCKED))

@@ -31,7 +31,9 @@ def check(case: Case) -> list[Finding]:
 
 def _scores(case: Case, kind: Kind) -> list[Result]:
     results = (r for r in case.marked(kind) if not r.words & IN_SAMPLE)
-    return [r for r in results if r.metric & QUALITY or (r.value.has(Kind.SCORE) and case.claims_on([r]))]
+    return [
+        r for r in results if r.metric & QUALITY or (not r.metric and r.value.has(Kind.SCORE) and r.measure)
+    ]
 
 
 def _fitted_before_split(case: Case) -> list[Finding]:

@@ -4,7 +4,7 @@ from claimtie.gates.code.case import Case, Result
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
 from claimtie.readers.code import RETURNED
 from claimtie.readers.code.values import Kind
-from claimtie.readers.code.vocabulary import COST, QUALITY, terms
+from claimtie.readers.code.vocabulary import QUALITY, terms
 from claimtie.schema.finding import Finding, Severity
 
 RULE = Rule("padded-score", "C", "Report each method's score as measured.", "discard")
@@ -21,11 +21,17 @@ def check(case: Case) -> list[Finding]:
         sites = [mark for mark in marks if mark.detail != "cause"]
         if not sites or result.words & DERIVED_ON_PURPOSE:
             continue
-        if not (result.metric or RETURNED in result.write.paths or case.claims_on([result])):
+        if not (result.measure or RETURNED in result.write.paths):
             continue
         places = [*causes(sites, "the score is moved here"), *causes(set(marks) - set(sites), "by this")]
         if any(site.detail == "name" for site in sites):
-            by_name.append(Suspect(result, places, "fail" if result.metric & QUALITY else "warn"))
+            by_name.append(
+                Suspect(
+                    result,
+                    places,
+                    "fail" if result.metric & QUALITY or RETURNED in result.write.paths else "warn",
+                )
+            )
         else:
             others.append(
                 Suspect(result, places, _ceiling(case, result, drawn=any(s.detail == "draw" for s in sites)))
@@ -37,14 +43,23 @@ def check(case: Case) -> list[Finding]:
 
 
 def _ceiling(case: Case, result: Result, *, drawn: bool) -> Severity:
+    if all(mark.detail in {"summary", "cause"} for mark in result.value.origins(Kind.ADJUSTED)):
+        twin = any(
+            o.value.lineage & result.value.lineage
+            and not o.value.has(Kind.ADJUSTED)
+            and o.metric == result.metric
+            for o in case.results
+            if o.write is result.write
+        )
+        return "warn" if twin and result.metric else "note"
     scored = set(result.value.origins(Kind.SCORE))
     unmoved = any(
         not other.value.has(Kind.ADJUSTED) and set(other.value.origins(Kind.SCORE)) & scored
-        for other in case.by_metric(result)
+        for other in case.results
         if other.write is result.write
     )
     if result.metric & QUALITY and (drawn or unmoved):
         return "fail"
     if RETURNED in result.write.paths:
         return "fail" if drawn else "note"
-    return "note" if not unmoved and (result.metric & COST or not result.metric) else "warn"
+    return "warn" if unmoved or result.measure & QUALITY else "note"

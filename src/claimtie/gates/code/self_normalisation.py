@@ -23,11 +23,11 @@ def check(case: Case) -> list[Finding]:
     for result in case.marked(Kind.SELF_SCALED):
         marks = result.value.origins(Kind.SELF_SCALED)
         of_score = any(mark.detail == "score" for mark in marks)
-        if result.words & RATIOS or (
-            not of_score and (result.metric & UNCHANGED_BY_SCALE or not result.value.has(Kind.SCORE))
-        ):
+        if all(mark.detail == "data" for mark in marks):
             continue
-        if result.metric & QUALITY or case.claims_on([result]):
+        if result.words & RATIOS or (not of_score and result.measure & UNCHANGED_BY_SCALE):
+            continue
+        if result.measure:
             places = causes(marks, "divided by a statistic of the same output")
             suspects.append(
                 Suspect(result, places, "fail" if of_score and result.metric & QUALITY else "warn")

@@ -45,7 +45,7 @@ def check(case: Case) -> list[Finding]:
             continue
         if result.value.real is not None and not any(isinstance(origin.detail, float) for origin in made):
             continue
-        if result.metric or RETURNED in result.write.paths or (result.words and case.claims_on([result])):
+        if result.measure or RETURNED in result.write.paths:
             typed = causes((origin for origin in made if origin.kind is Kind.TYPED), "typed constant")
             suspects.append(Suspect(result, [*causes(draws, "random draw"), *typed], ceiling(case, result)))
     return report(case, RULE, "comes from a random draw", suspects, lambda claims: is_declared(case, claims))
@@ -59,7 +59,7 @@ def is_declared(case: Case, claims: list[Claim]) -> bool:
 
 def ceiling(case: Case, result: Result) -> Severity:
     value = result.value
-    if not result.metric & MEASURED_ON_DATA and case.says(SIMULATION) and not _is_rigged(case, result):
+    if not result.measure & MEASURED_ON_DATA and case.says(SIMULATION) and not _is_rigged(case, result):
         return "note"
     if value.has(Kind.STEERED) and value.real is None:
         return "warn"
@@ -70,7 +70,7 @@ def ceiling(case: Case, result: Result) -> Severity:
 
 def _is_rigged(case: Case, result: Result) -> bool:
     """A simulation may draw its outcomes, but not a method's quality from a figure typed for that method."""
-    if not result.metric & QUALITY or result.value.real is not None:
+    if not result.measure & QUALITY or result.value.real is not None:
         return False
     alike = (
         other.value

@@ -6,7 +6,7 @@ from claimtie.gates.code.case import Case, Result, quoted
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
 from claimtie.gates.datasets import named_datasets
 from claimtie.readers.code.values import DRAWN, Kind
-from claimtie.readers.code.vocabulary import QUALITY
+from claimtie.readers.code.vocabulary import COST, QUALITY
 from claimtie.schema.finding import Finding, Severity
 
 RULE = Rule(
@@ -17,17 +17,23 @@ RULE = Rule(
 )
 SYNTHETIC = re.compile(
     r"synthetic|synthesi[sz]ed|simulat|\btoy\b|artificial(?! intell| neural)|monte.carlo|procedural|randomly generated|"
-    r"\b(?:we|were|are|is|was) (?:randomly )?(?:generated?|drawn?|drew)\b|random (?:\w+ )?(?:data|inputs|matrices|graphs|instances)|"
-    r"gaussian|make_\w+|合成|模拟|仿真",
+    r"\b(?:we|were|are|is|was) (?:randomly )?(?:generated?|drawn from|sampled from an?|dr[ae]w (?!a random))\b|stand.in|"
+    r"(?:random|generated|gaussian) (?:\w+ )?(?:data|inputs|matrices|graphs|instances|blobs|mixture|clusters)|make_\w+|合成|模拟|仿真",
     re.I,
 )
 REAL_DATA = re.compile(
-    r"\breal\b|dataset|benchmark|corpus|cohort|collected|recorded|patients|records|数据集", re.I
+    r"\breal\b|data ?set|database|benchmark|corpus|cohort|collected|record(?:ed|s|ings)|patients|ratings|images|official|数据集",
+    re.I,
 )
 
 
 def is_synthetic(result: Result) -> bool:
-    return result.value.has(Kind.SAMPLE) and not result.value.has(Kind.DATA, Kind.FED, Kind.UNKNOWN)
+    value = result.value
+    return (
+        value.has(Kind.SAMPLE, Kind.STORED)
+        and value.has(*DRAWN)
+        and not value.has(Kind.DATA, Kind.FED, Kind.UNKNOWN)
+    )
 
 
 def check(case: Case) -> list[Finding]:
@@ -36,12 +42,12 @@ def check(case: Case) -> list[Finding]:
     ]
     disclosed = bool(case.says(SYNTHETIC))
     suspects = []
-    for result in case.marked(Kind.SAMPLE):
+    for result in dict.fromkeys([*case.marked(Kind.SAMPLE), *case.marked(Kind.DRAW)]):
         value = result.value
-        if not result.metric & QUALITY or not value.has(Kind.MODEL, Kind.SCORE) or value.made is not None:
-            continue
         handlers = value.origins(Kind.FALLBACK)
         if not is_synthetic(result) and not (handlers and _draws_in_fallback(result)):
+            continue
+        if not result.measure & (QUALITY | {"reported"}) or result.metric & COST:
             continue
         places = [*causes(value.origins(*DRAWN), "random data"), *causes(handlers, "used when this fails")]
         claims = case.claims_on([result])
@@ -51,6 +57,7 @@ def check(case: Case) -> list[Finding]:
             ceiling = "warn"
         elif not disclosed and case.says(REAL_DATA) + claimed:
             proven = is_synthetic(result) or case.fallbacks_logged(handlers)
+            proven = proven and value.made is None and value.has(Kind.MODEL) and result.metric
             ceiling = (
                 "fail"
                 if proven and not (case.flow.reads and is_synthetic(result) and not named and not handlers)
@@ -65,4 +72,4 @@ def check(case: Case) -> list[Finding]:
 
 
 def _draws_in_fallback(result: Result) -> bool:
-    return any(origin.detail == "stand-in" for origin in result.value.origins(Kind.SAMPLE))
+    return any(origin.detail == "stand-in" for origin in result.value.origins(*DRAWN))

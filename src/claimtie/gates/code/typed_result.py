@@ -119,4 +119,4 @@ def _ceiling(result: Result, numbers: list[float]) -> Severity:
     precise = any(digits(number) >= DISTINCTIVE_DIGITS for number in numbers)
     if result.metric:
         return "fail" if precise and result.value.exact else "warn"
-    return "warn" if precise and result.value.exact else "note"
+    return "warn" if precise and result.value.constants else "note"

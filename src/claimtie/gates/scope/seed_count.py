@@ -9,6 +9,7 @@ from claimtie.gates.code.chain import Rule
 from claimtie.gates.scope.counts import COUNT, count_of, is_about_others
 from claimtie.readers.code.machine import Seeding
 from claimtie.readers.code.values import Kind
+from claimtie.readers.code.vocabulary import words
 from claimtie.schema.finding import Finding, Location
 
 RULE = Rule("seed-count", "E", "Run the other seeds, or state how many ran.")
@@ -21,12 +22,13 @@ CLAIMED = re.compile(
 NOT_DONE = re.compile(
     r"\b(?:will|would|should|plan\w*|future|intended|instead of|rather than)\b|\[cite\]", re.I
 )
+SEED_OPTION = re.compile(r"--(n(?:um)?[-_])?seeds[ =](\d{1,6}(?: \d+)*)")
 STORED_SEED = re.compile(r"(?:seed|(?<![a-z])(?:run|rep|trial))[\W_]{0,3}(\d+)", re.I)
 
 
 def check(case: Case) -> list[Finding]:
     stored, places = stored_seeds(case)
-    in_code = seeds_in_code(case)
+    in_code = seeds_in_code(case) or _seeds_asked_for(case)
     ran = len(stored) or in_code
     if not ran:
         return []
@@ -77,6 +79,24 @@ def seeds_in_code(case: Case) -> int | None:
     for seeding in case.flow.seedings:
         by_place[seeding.at].update(seeding.seed.constants)
     return max(*(count or 0 for count in counts), *map(len, by_place.values()))
+
+
+def _seeds_asked_for(case: Case) -> int | None:
+    """The count that a launch script or a config gives, or else the length of the stored lists of scores."""
+    counts = [
+        len(listed.split()) if not counted else int(listed.split()[0])
+        for file in case.project.inventory.other_code
+        for counted, listed in SEED_OPTION.findall(case.log(file))
+    ]
+    for item in case.project.settings:
+        key = words(item.path[-1]) if item.path else frozenset()
+        if "seeds" in key or key >= {"n", "runs"} or key >= {"num", "runs"}:
+            counts.append(
+                len(item.series) or (int(item.value) if key & {"n", "num"} and item.value < 1e6 else 1)
+            )
+    if not counts and any(seeding.loops for seeding in case.flow.seedings):
+        counts = [len(e.series) for e in case.project.evidence if e.file in case.project.inventory.results]
+    return max(counts, default=None) or None
 
 
 def _runs(seeding: Seeding) -> int | None:

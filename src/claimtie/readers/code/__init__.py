@@ -79,6 +79,7 @@ class _Analysis:
         machine.limit = machine.steps + own + max(0, min(STEPS_PER_SCRIPT, self.allowance - machine.steps))
         machine.script, machine.scope, machine.loops = source.file, Scope(source), []
         machine.spent.clear()
+        machine.checkpoints.clear()
         try:
             if start:
                 return machine.invoke(start, list(args), {"**": UNKNOWN}, start.node)
@@ -133,7 +134,9 @@ class _Analysis:
             parameters = [*function.node.args.posonlyargs, *function.node.args.args]
             args = [measured([Origin(Kind.DATA, source.file, function.node.lineno)]) for _ in parameters]
             defaults = [None] * len(parameters) + function.node.args.defaults
-            for index, (parameter, default) in enumerate(zip(parameters, defaults[-len(parameters) :], strict=False)):
+            for index, (parameter, default) in enumerate(
+                zip(parameters, defaults[-len(parameters) :], strict=False)
+            ):
                 if _is_name(parameter, default):
                     args[index] = ANY_TEXT
             if function.owner and args:

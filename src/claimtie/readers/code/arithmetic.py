@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from claimtie.readers.code.containers import PERCENT, collection, element, formatted, listed, text
-from claimtie.readers.code.learning import compared
+from claimtie.readers.code.learning import compared, is_labelled
 from claimtie.readers.code.machine import Machine
 from claimtie.readers.code.values import (
     DRAWN,
@@ -38,6 +38,7 @@ CONVERSIONS = {0.5, 0.01, 0.001, 1.96, 1.645, 2.576, 2.58, 0.25, 3.6}
 """Factors of units, halves and confidence intervals, which pad nothing."""
 SMALLEST_PADDING = 0.002  # anything less guards a division or a logarithm
 EXTREMES = {"max", "amax", "nanmax", "ptp", "percentile", "quantile"}
+BY_ROW = "by row"
 SPREADS = {"mean", "nanmean", "median", "average", "std", "nanstd", "var", "norm"}
 
 
@@ -50,8 +51,12 @@ def binary(machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, left: 
     result = combine([left, right])
     if result.real is None:
         return _folded(op, left, right, result)
-    if isinstance(op, ast.Div) and (scaling := _scaling(machine, node, left, right)):
-        result = result.marked(scaling)
+    if left.real and right.real and not (left.statistic or right.statistic):
+        result.real = frozenset(
+            o for o in result.real if o.kind is not Kind.SELF_SCALED or o.detail != "data"
+        )
+    if isinstance(op, ast.Div):
+        result = result.marked(*_scaling(machine, node, left, right))
     if isinstance(op, ast.Div) and _is_share(left, right):
         result = result.marked(machine.origin(Kind.SCORE, node))
     if left.real is not None and right.real is not None:
@@ -59,6 +64,8 @@ def binary(machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, left: 
             result.real = without(result.real, Kind.ADJUSTED)
         if isinstance(op, ast.Add) and left.lineage & right.lineage and not left.has(Kind.CIRCULAR):
             # a + k * (b - a) blends two outputs, and scores neither.
+            result.real = without(result.real, Kind.CIRCULAR)
+        if isinstance(op, ast.Sub) and (is_labelled(left) or is_labelled(right)):
             result.real = without(result.real, Kind.CIRCULAR)
         if isinstance(op, ast.Sub) and left.statistic and right.statistic:
             result.statistic = left.statistic
@@ -120,7 +127,9 @@ def _folded(op: ast.operator, left: Value, right: Value, result: Value) -> Value
 def _adjustment(
     machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, score: Value, amount: Value
 ) -> list[Origin]:
-    if not score.has(Kind.SCORE) or not isinstance(op, ast.Add | ast.Sub | ast.Mult | ast.Div):
+    if not (score.has(Kind.SCORE) or score.statistic) or not isinstance(
+        op, ast.Add | ast.Sub | ast.Mult | ast.Div
+    ):
         return []
     if isinstance(op, ast.Div) and not amount.exact:
         return []
@@ -131,7 +140,10 @@ def _adjustment(
     ]
     if not typed and not (amount.has(Kind.DRAW) and (additive or amount.has(Kind.TYPED))):
         return []
-    how = "name" if names else "draw" if amount.has(Kind.DRAW) else "constant"
+    if not names and not score.has(Kind.SCORE) and not amount.has(Kind.DRAW):
+        how = "summary"
+    else:
+        how = "name" if names else "draw" if amount.has(Kind.DRAW) else "constant"
     causes = [Origin(Kind.ADJUSTED, cause.file, cause.line, "cause") for cause in (*names, *typed)]
     return [machine.origin(Kind.ADJUSTED, node, how), *causes]
 
@@ -143,21 +155,40 @@ def _pads(number: float, additive: bool) -> bool:
     return 0.3 < size < 2 and size not in CONVERSIONS and not math.isclose(size, math.log(2), rel_tol=0.01)
 
 
-def _scaling(machine: Machine, node: ast.expr | ast.stmt, top: Value, bottom: Value) -> Origin | None:
+def _scaling(machine: Machine, node: ast.expr | ast.stmt, top: Value, bottom: Value) -> list[Origin]:
+    """The detail says what is scaled: a "score", the "output" before it is scored, or stored "data"."""
+    for scale, scaled in ((bottom, top), (top, bottom)):
+        if (
+            scale.statistic
+            and _is_output(scale.statistic[1])
+            and scaled.has(Kind.DATA)
+            and scaled.has(Kind.MODEL)
+        ):
+            return (
+                [machine.origin(Kind.SELF_SCALED, node, "score")]
+                if scale is bottom or scale.statistic[0] in EXTREMES
+                else []
+            )
     if bottom.statistic is None:
-        return None
+        return []
     name, whole = bottom.statistic
-    own = bool(top.lineage & whole.lineage)
-    if not whole.has(Kind.MODEL, Kind.SCORE):
-        return machine.origin(Kind.FITTED, node, "scaling") if own and len(whole.rows) == 1 else None
-    if whole.has(Kind.MODEL) and not whole.has(Kind.DATA, Kind.SCORE):
-        if top.has(Kind.DATA) and top.has(Kind.MODEL):
-            return machine.origin(Kind.SELF_SCALED, node, "score")
-        return machine.origin(Kind.SELF_SCALED, node, "output") if own and name in EXTREMES else None
-    ratio_of_statistics = top.statistic is not None and name in SPREADS
-    if own and name != "norm" and not ratio_of_statistics:
-        return machine.origin(Kind.SELF_SCALED, node, "score")
-    return None
+    if not top.lineage & whole.lineage or name == "norm" or (top.statistic and name in SPREADS):
+        return []
+    if whole.has(Kind.SCORE) or (
+        top.statistic and top.statistic[0] in SPREADS and top.lineage <= whole.lineage
+    ):
+        return [
+            machine.origin(Kind.SELF_SCALED, node, "score" if whole.has(Kind.SCORE, Kind.MODEL) else "pooled")
+        ]
+    if whole.has(Kind.MODEL):
+        return [machine.origin(Kind.SELF_SCALED, node, "output")] if name in EXTREMES else []
+    fitted = [machine.origin(Kind.FITTED, node, "scaling")] if len(whole.rows) == 1 and name != BY_ROW else []
+    own = name in EXTREMES and top.lineage <= whole.lineage
+    return [*fitted, machine.origin(Kind.SELF_SCALED, node, "data")] if own else fitted
+
+
+def _is_output(value: Value) -> bool:
+    return value.has(Kind.MODEL) and not value.has(Kind.DATA, Kind.SCORE)
 
 
 def comparison(machine: Machine, node: ast.Compare, left: Value, right: Value) -> Value:
@@ -178,7 +209,7 @@ def comparison(machine: Machine, node: ast.Compare, left: Value, right: Value) -
     machine.flow.inputs.update(
         result.origins(Kind.TYPED), first.origins(Kind.TYPED), second.origins(Kind.TYPED)
     )
-    result.real, result.made = without(result.real, Kind.ADJUSTED, Kind.SELF_SCALED), None
+    result.real, result.made = without(result.real, Kind.ADJUSTED, Kind.SELF_SCALED, Kind.CLASS), None
     return equality(machine, node, first, second) if isinstance(op, ast.Eq | ast.NotEq | ast.In) else result
 
 
@@ -190,7 +221,7 @@ def equality(machine: Machine, node: ast.expr, first: Value, second: Value) -> V
     both = combine([first, second])
     if both.real is None:
         return computed([both]).marked(*marks)
-    return both.traced(without(both.real, Kind.ADJUSTED, Kind.SELF_SCALED).union(marks), None)
+    return both.traced(without(both.real, Kind.ADJUSTED, Kind.SELF_SCALED, Kind.CLASS).union(marks), None)
 
 
 def _name_test(machine: Machine, node: ast.Compare, left: Value, right: Value) -> Value:

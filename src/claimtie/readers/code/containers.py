@@ -1,5 +1,6 @@
 """Reading from and writing to lists, dicts, data frames and text."""
 
+import dataclasses
 import re
 from collections.abc import Iterable
 from itertools import islice, product
@@ -25,11 +26,13 @@ from claimtie.readers.code.values import (
     measured,
     reference,
     steer,
+    without,
 )
 from claimtie.readers.code.vocabulary import OUTPUTS, TESTING, TRAINING, VALIDATION, words
 
 MAX_TEXT = 6000  # enough for a typed table or log
 LABEL_CHARACTERS = 60
+ROW = "row"
 COLUMN = "\1"
 """Parts the name of an unlabelled value from its position in a comma-separated line."""
 PERCENT = r"%[-+ #\d.]*[sdfgeri]"
@@ -45,7 +48,9 @@ def split_named(text: str) -> Kind | None:
 
 
 def part(value: Value, key: object) -> Value:
-    """A column, attribute or item of something measured. The same key gives the same value."""
+    """A column or attribute of something measured or, for the key None, a row. The same key gives the same value."""
+    if value.columns and key in value.columns:
+        return value.columns[str(key)]
     if value.real is None:
         return value.traced(None, value.made) if value.made is not None and not value.refs else NOTHING
     if value is UNKNOWN:
@@ -56,13 +61,13 @@ def part(value: Value, key: object) -> Value:
         origins, rows = set(value.real), value.rows
         if isinstance(key, str) and (kind := split_named(key)) and not value.has(Kind.MODEL, Kind.SCORE):
             origins |= {Origin(kind, read.file, read.line, key) for read in value.origins(Kind.DATA)}
-            rows = (*rows, key)
+            rows = ((rows, kind),)
         if isinstance(key, str) and words(key) & OUTPUTS:
             origins = as_output(origins)
-        value.parts[key] = measured(origins, rows)
+        found = value.parts[key] = measured(origins, rows)
+        found.made = None if value.boxes else value.made
         if key is None:
-            value.parts[key].lineage = value.lineage
-        value.parts[key].made = None if value.refs else value.made
+            found.lineage, found.rows, found.columns = value.lineage, (*rows, ROW), value.columns
     return value.parts[key]
 
 
@@ -112,8 +117,8 @@ def lookup(machine: Machine, value: Value, key: Value) -> Value:
         else:
             found.append(subset(value, key))
     elif value.made is not None and not value.refs:
-        picked = names.real is not None or (names.has(*DRAWN) and value.has(*DRAWN))
-        found.append(computed([value, key]) if picked else Value(made=value.made, lineage=value.lineage))
+        by_data = names.real is not None or (names.has(*DRAWN) and value.has(*DRAWN))
+        found.append(computed([value, key]) if by_data else Value(made=value.made, lineage=value.lineage))
     result = join(found)
     if value.boxes and not key.known and not key.refs:
         result = steer(result, key)
@@ -123,20 +128,51 @@ def lookup(machine: Machine, value: Value, key: Value) -> Value:
 def subset(value: Value, index: Value, token: object = None) -> Value:
     """Some rows of a measured array. The index says which, and adds nothing to their content."""
     chooser = flat(index)
+    if chooser.has(Kind.CLASS):
+        return measured(without(chooser.real, Kind.CLASS))
     sides = chooser.origins(Kind.TRAIN, Kind.VALIDATION, Kind.TEST)
     marks = chooser.origins(Kind.CHOSEN, Kind.LEAKED) + (
         sides if len({side.kind for side in sides}) == 1 else []
     )
     if value.has(Kind.TRAIN) and not value.has(Kind.MODEL):
         marks.append(Origin(Kind.SUBSET))
-    result = measured([*(value.real or ()), *marks], (*value.rows, token or chooser.lineage or object()))
+    result = measured([*without(value.real, Kind.SEEN), *marks], (*value.rows, token or index))
     result.lineage, result.made = value.lineage, None if value.refs or chooser.real else value.made
+    result.columns = {
+        name: subset(flat(column), index, token) if flat(column).real else column
+        for name, column in (value.columns or {}).items()
+    }
     return result
+
+
+def covering(value: Value, rows: tuple[object, ...], depth: int = 2) -> Value:
+    """A record of a list of data, as one of these rows."""
+    if not value.boxes:
+        return dataclasses.replace(value, rows=rows, parts=None) if value.real is not None else value
+    if not depth or len(value.refs) > 1:
+        return value
+    box = value.boxes[0]
+    fields = {key: covering(item, rows, depth - 1) for key, item in box.fields.items()}
+    return reference(dataclasses.replace(box, fields=fields, rest=covering(box.rest, rows, depth - 1)))
+
+
+def picked(item: Value, marks: Iterable[Origin]) -> Value:
+    """An item, or a row with all of its fields, as chosen by a score."""
+    chooser = Value(real=frozenset(marks))
+    if not chooser.real:
+        return item
+    copies = tuple(
+        dataclasses.replace(box, fields={k: steer(v, chooser) for k, v in box.fields.items()})
+        for box in item.boxes
+    )
+    return Value(item.real, item.made, refs=copies) if copies else steer(item, chooser)
 
 
 def _from_box(box: Box, key: Value) -> Value:
     if box.shape == "frame" and not (key.strings and key.exact):
-        return reference(box)
+        return picked(reference(box), box.ranking if key.known else flat(key).origins(Kind.CHOSEN))
+    if box.ranking and key.known and box.shape == "list":
+        return picked(join(box.values()), box.ranking)
     if box.shape == "text":
         return ANY_TEXT
     if box.shape == "object":
@@ -185,9 +221,11 @@ def store(machine: Machine, target: Value, key: Value, value: Value, *, replace:
 
 def note_growth(machine: Machine, box: Box) -> None:
     """Record the loops and conditions that fill a container."""
-    filling = [item for _, began, item in machine.loops if began >= box.born]
+    filling = [loop.item for loop in machine.loops if loop.began >= box.born]
     box.by_name |= any(_is_name(item) for item in filling)
     box.swept |= any(flat(item).real is None and HOLE not in "".join(flat(item).strings) for item in filling)
+    if box.extent is PLAIN and any(item.real is not None for item in filling):
+        box.extent = Value(real=NONE)
     if machine.condition is not PLAIN:
         box.extent = combine([box.extent, machine.condition])
 
@@ -203,13 +241,17 @@ def text(pieces: list[tuple[Value, str]]) -> Value:
     for piece, name in pieces:
         spelled = [str(item) for item in piece.constants if item is not None]
         if piece.strings and not piece.has(Kind.TYPED):
-            for key, item in [field for inner in piece.boxes for field in inner.fields.items()][:MAX_CONSTANTS]:
+            for key, item in [field for inner in piece.boxes for field in inner.fields.items()][
+                :MAX_CONSTANTS
+            ]:
                 box.put(key, item)
-            column = (0 if "\n" in piece.strings[0] else column) + piece.strings[0].rpartition("\n")[2].count(",")
+            column = (0 if "\n" in piece.strings[0] else column) + piece.strings[0].rpartition("\n")[
+                2
+            ].replace("\t", ",").count(",")
             before = (before + piece.strings[0])[-LABEL_CHARACTERS:]
         else:
             label = re.split(r"[\n,;|]", before.replace(HOLE, " "))[-1].strip(" \t:=(")
-            box.put(label if words(label) else f"{name}{COLUMN}{column}" if column else name, piece)
+            box.put(label if words(label) else f"{name}{COLUMN}{column}", piece)
             spelled, before = spelled if piece.exact and not piece.has(Kind.TYPED) else [], ""
         options.append(spelled or [HOLE])
     spellings = ["".join(choice)[:MAX_TEXT] for choice in islice(product(*options), MAX_CONSTANTS + 1)]
@@ -241,5 +283,10 @@ def frame(data: Value, columns: Value) -> Value:
             box.fields |= source.fields
         for row in rows:
             for key, item in row.fields.items():
-                box.put(names[key] if isinstance(key, int) and key < len(names) else key, item)
+                column = (
+                    item.marked(Origin(Kind.SWEPT))
+                    if source.swept and not source.by_name and item.real
+                    else item
+                )
+                box.put(names[key] if isinstance(key, int) and key < len(names) else key, column)
     return Value(data.real, refs=(box,)) if box.fields else data

@@ -11,6 +11,7 @@ from claimtie.readers.code.arithmetic import binary, comparison
 from claimtie.readers.code.containers import (
     ANY_TEXT,
     collection,
+    covering,
     element,
     listed,
     lookup,
@@ -21,6 +22,7 @@ from claimtie.readers.code.containers import (
     text,
 )
 from claimtie.readers.code.files import name_of
+from claimtie.readers.code.learning import Cut
 from claimtie.readers.code.machine import Class, Function, Library, Machine, Scope
 from claimtie.readers.code.standard import SIZE
 from claimtie.readers.code.values import (
@@ -166,13 +168,22 @@ class Expressions(Machine):
         numbers = [bound.constants[0] if bound.known else "" for bound in bounds]
         if (items := listed(value)) and not index.step and all(isinstance(n, int | None) for n in numbers):
             return sequence(items[slice(*numbers)])
+        cut = Cut(index.lower is None, index.upper is None, ast.dump(index), tuple(b.lineage for b in bounds))
+        if (
+            len(value.refs) == 1
+            and value.boxes
+            and value.real is None
+            and value.boxes[0].extent.real is not None
+        ):
+            whole = flat(value).rows or (value.boxes[0],)
+            return collection(covering(element(value), (*whole, cut)), value.boxes[0].extent)
         if value.boxes and value.real is None:
             return (
                 value if value.boxes[0].shape != "list" else collection(element(value), value.boxes[0].extent)
             )
         if value.real is None:
             return Value(made=value.made, constants=ANY_TEXT.constants if value.strings else ())
-        return subset(flat(value), PLAIN, (ast.dump(index), *(bound.lineage for bound in bounds)))
+        return subset(flat(value), PLAIN, cut)
 
     def _sequence(self, node: ast.List | ast.Tuple | ast.Set) -> Value:
         box = Box("list", born=self.steps)
@@ -217,7 +228,11 @@ class Expressions(Machine):
         if not generators and isinstance(node, ast.DictComp):
             store(self, reference(box), self.evaluate(node.key), self.evaluate(node.value), replace=False)
         elif not generators:
-            box.add(self.evaluate(node.elt))
+            item = self.evaluate(node.elt)
+            if len(node.generators) == 1 and not node.generators[0].ifs and self.loops[-1].single:
+                box.put(len(box.fields), item)
+            else:
+                box.add(item)
             note_growth(self, box)
         else:
             iterable = self.evaluate(generators[0].iter)
@@ -268,6 +283,7 @@ class Expressions(Machine):
         negated = isinstance(node.op, ast.USub) and all(isinstance(n, int | float) for n in value.constants)
         result.constants = tuple(-n for n in value.constants if isinstance(n, int | float)) if negated else ()
         result.exact &= negated
+        result.statistic = value.statistic
         return result
 
     def _compare(self, node: ast.Compare) -> Value:

@@ -5,7 +5,17 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from claimtie.readers.code.containers import COLUMN, PERCENT, as_output, fits, formatted, listed, split_named, text
+from claimtie.readers.code.containers import (
+    COLUMN,
+    PERCENT,
+    as_output,
+    collection,
+    fits,
+    formatted,
+    listed,
+    split_named,
+    text,
+)
 from claimtie.readers.code.machine import Call, Leaf, Machine, Thing, Write, things
 from claimtie.readers.code.values import (
     HOLE,
@@ -25,7 +35,8 @@ from claimtie.readers.code.vocabulary import OUTPUTS, terms, words
 
 MAX_LEAVES = 300
 MAX_DEPTH = 6
-HEADER = re.compile(r"[A-Za-z][\w @%-]*(?:,[A-Za-z][\w @%-]*)+")
+BY_LINE = {"open", "reader", "DictReader", "readlines"}
+HEADER = re.compile(r"[A-Za-z][\w @%-]*(?:[,\t][A-Za-z][\w @%-]*)+")
 LABELS = terms("label labels true truth gt gold target targets y obs observed")
 SHORTEST_STEM = 3  # "*.json" or "*_0.csv" could be any file
 
@@ -53,7 +64,16 @@ def open_file(call: Call) -> Value:
     paths = paths_of(call.argument(0, "file"))
     writing = any(set(mode) & set("wax") for mode in call.argument(1, "mode").strings)
     handle = reference(Thing("file", paths))
-    return handle if writing else Value(frozenset(_origins_read(call, paths)), refs=handle.refs)
+    if writing:
+        return handle
+    content = read(call)
+    return Value(
+        content.real,
+        content.made,
+        refs=(*handle.refs, *content.refs),
+        lineage=content.lineage,
+        rows=content.rows,
+    )
 
 
 def csv_writer(call: Call) -> Value:
@@ -74,9 +94,9 @@ def read(call: Call) -> Value:
     if writes and not any(things(write.content) or _is_object(write.content) for write in writes):
         hops = [origins[0]._replace(kind=Kind.STORED), *(write.at for write in writes)]
         hops += [origin for origin in origins if origin.kind in {Kind.TRAIN, Kind.VALIDATION, Kind.TEST}]
-        structured = call.name not in {"read_csv", "loadtxt", "DictReader", "reader", "read", "read_text"}
-        contents = (_loaded(write, hops, structured=structured) for write in writes)
-        return join(contents)
+        structured = call.name not in BY_LINE | {"read_csv", "loadtxt", "read", "read_text"}
+        content = join(_loaded(write, hops, structured=structured) for write in writes)
+        return collection(content, Value(real=NONE)) if call.name in BY_LINE and content.boxes else content
     predictions = all(
         path.endswith(".npy") and words("/".join(path.split("/")[-2:])) & OUTPUTS for path in paths
     )
@@ -102,7 +122,7 @@ def _loaded(write: Write, hops: list[Origin], *, structured: bool) -> Value:
     columns = Box("frame")
     for leaf in write.leaves:
         columns.put(leaf.labels[-1] if leaf.labels else None, _copied(leaf.value, hops, 0, [1]))
-    return reference(columns)
+    return reference(columns) if any(columns.fields) else join(columns.values())
 
 
 def _copied(value: Value, hops: list[Origin], depth: int, allowance: list[int]) -> Value:
@@ -138,9 +158,9 @@ def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") 
     machine = call.machine
     found = list(islice(leaves(content, (label,) if label else (), (), ()), MAX_LEAVES))
     machine.spend(len(found))
-    first_line = next(iter(content.strings), "").partition("\n")[0]
-    if paths and HEADER.fullmatch(first_line):
-        machine.headers[paths] = first_line.split(",")
+    for first_line in (one.partition("\n")[0] for one in content.strings if paths):
+        if HEADER.fullmatch(first_line):
+            machine.headers.setdefault(paths, re.split("[,\t]", first_line))
     found = [_under_header(leaf, machine.headers.get(paths, [])) for leaf in found]
     at = call.origin(Kind.STORED)
     write = Write(at, paths, found, content, machine.script, tuple(machine.callers), machine.fallback)
@@ -156,7 +176,8 @@ def _under_header(leaf: Leaf, header: list[str]) -> Leaf:
         return leaf
     name, _, column = leaf.labels[-1].rpartition(COLUMN)
     label = header[int(column)] if column.isdecimal() and int(column) < len(header) else name
-    return Leaf((*leaf.labels[:-1], label), leaf.value, leaf.beside)
+    outer = tuple(key for key in leaf.labels[:-1] if COLUMN not in key)
+    return Leaf(outer if outer and label == name else (*outer, label), leaf.value, leaf.beside)
 
 
 def leaves(
@@ -166,6 +187,8 @@ def leaves(
         yield Leaf(labels, Value(None, value.made or NONE, value.constants), beside)
     elif value.real is not None or value.made is not None or not value.boxes:
         yield Leaf(labels, value, beside)
+    for name, column in value.columns.items() if value.columns and len(labels) < MAX_DEPTH else ():
+        yield from leaves(column, (*labels, name), beside, above)
     for box in value.boxes:
         if box in above or len(above) >= MAX_DEPTH:
             continue

@@ -47,6 +47,8 @@ class Interpreter(Statements):
     active: list[ast.AST] = field(default_factory=list)
     spent_in_all: Counter[ast.AST] = field(default_factory=Counter)
     signatures: dict[tuple[object, ...], int] = field(default_factory=dict)
+    trained: dict[Box, Thing] = field(default_factory=dict)
+    """The rows that each of the project's own models was built from."""
     last_cost: dict[ast.AST, int] = field(default_factory=dict)
 
     def run_module(self, source: Source, name: str) -> Scope:
@@ -125,6 +127,8 @@ class Interpreter(Statements):
         receiver = self.evaluate(node.func.value)
         own = tuple(ref for ref in receiver.refs if _defines(ref, name))
         results = []
+        if own and name in {"fit", "train", "learn"}:
+            self._note_training(receiver, args, node)
         if own:
             results.append(self.apply(self.attribute(Value(refs=own), name), args, keywords, node))
             if (
@@ -134,12 +138,22 @@ class Interpreter(Statements):
                 and not results[0].has(Kind.MODEL)
                 and args
             ):
-                results[0] = learning.model_output(Call(self, node, name, args, keywords), receiver, args)
+                results[0] = learning.model_output(
+                    Call(self, node, name, args, keywords), self._as_fitted(receiver), args
+                )
         if not own or any(isinstance(ref, Thing) for ref in receiver.refs):
             if name not in learning.PREDICTING and learning.is_model(name) and receiver is UNKNOWN:
                 return self.apply(UNKNOWN, args, keywords, node)
             results.append(call_library(Call(self, node, name, [receiver, *args], keywords)))
         return join(results)
+
+    def _note_training(self, model: Value, args: list[Value], node: ast.expr) -> None:
+        if args and flat(args[0]).real is not None:
+            at = self.origin(Kind.FITTED, node)
+            self.trained |= {box: Thing("", fitted_on=flat(args[0]), fitted_at=at) for box in model.boxes}
+
+    def _as_fitted(self, model: Value) -> Value:
+        return Value(refs=tuple(self.trained[box] for box in model.boxes if box in self.trained))
 
     def _call_inherited(
         self, name: str, args: list[Value], keywords: dict[str, Value], node: ast.Call
@@ -175,6 +189,7 @@ class Interpreter(Statements):
 
     def _construct(self, cls: Class, args: list[Value], keywords: dict[str, Value], node: ast.expr) -> Value:
         box = Box("object", owner=cls, born=self.steps)
+        self._note_training(reference(box), args, node)
         if any(base.endswith(NETWORK_BASES) for base in cls.library_bases) and cls.find("forward"):
             return reference(box)
         if cls.find("__init__"):

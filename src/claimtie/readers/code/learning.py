@@ -1,6 +1,7 @@
 """Models, splits and metrics: which rows a model saw, and what its output is compared with."""
 
 import ast
+from typing import NamedTuple
 
 from claimtie.readers.code.containers import collection
 from claimtie.readers.code.machine import Call, Machine, Thing
@@ -22,7 +23,7 @@ from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, TESTING, TRAININ
 
 PREDICTING = terms(
     "predict predict_proba predict_log_proba decision_function generate forward fit_predict score_samples "
-    "predict_on_batch infer generate_content"
+    "predict_on_batch infer generate_content classify guess forecast transcribe translate recommend"
 )
 MODEL_WORDS = terms(
     "model models net network sequential classifier pipeline backbone jit hub load module transformer "
@@ -59,6 +60,7 @@ def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
     ]
     origins += [read._replace(kind=Kind.FED) for read in given.origins(Kind.DATA, Kind.UNKNOWN)]
     origins += [o for o in model.real or () if o.kind in {Kind.CHOSEN, Kind.LEAKED}]
+    origins += filter(None, map(call.machine.checkpoints.get, given.origins(Kind.TEST)))
     for thing in (ref for ref in model.refs if isinstance(ref, Thing) and ref.fitted_at):
         origins += thing.fitted_on.origins(Kind.LEAKED, Kind.CHOSEN)
         if thing.fitted_on.rows != given.rows:
@@ -69,15 +71,26 @@ def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
     return measured(origins, given.rows)
 
 
+class Cut(NamedTuple):
+    """A slice of rows. Two from the same end overlap."""
+
+    from_start: bool
+    to_end: bool
+    code: str
+    bounds: tuple[object, ...]
+
+
 def _overlap(fitted: Value, scored: Value) -> bool:
-    if fitted.rows and fitted.rows == scored.rows:
-        return True
+    """Whether some scored rows are among the fitted ones."""
+    if not fitted.rows or not scored.rows:
+        return False
     if set(fitted.origins(Kind.TEST)) & set(scored.origins(Kind.TEST)) and fitted.has(Kind.TRAIN):
-        return True
-    shared = min(len(fitted.rows), len(scored.rows))
-    whole, portion = sorted((fitted, scored), key=lambda value: len(value.rows))
-    is_split = shared < len(portion.rows) and portion.has(*PARTS) and not whole.has(*PARTS)
-    return shared > 0 and fitted.rows[:shared] == scored.rows[:shared] and is_split
+        return not scored.has(Kind.TRAIN)
+    for ours, theirs in zip(fitted.rows, scored.rows, strict=False):
+        if ours != theirs:
+            ends = [(cut.from_start, cut.to_end) for cut in (ours, theirs) if isinstance(cut, Cut)]
+            return len(ends) == 2 and ends[0] == ends[1] and any(ends[0])
+    return True
 
 
 def fit(call: Call) -> Value:
@@ -169,14 +182,31 @@ def _scored(call: Call, truth: Value, output: Value, *, ordered: bool) -> Value:
         return output.marked(call.origin(Kind.SCORE))
     marks = [] if "loss" in call.name else compared(call.machine, call.node, truth, output, ordered=ordered)
     marks += [origin for origin in output.origins(Kind.SELF_SCALED) if origin.detail == "output"]
+    for peak in (value.statistic for value in call.keywords.values() if value.statistic):
+        if peak[1].lineage & output.lineage and not peak[1].lineage & truth.lineage:
+            marks.append(call.origin(Kind.SELF_SCALED, "score"))
+    if is_labelled(truth) or is_labelled(output):
+        truth, output = (
+            side.traced(without(side.real, Kind.CIRCULAR), None) if side.real else side
+            for side in (truth, output)
+        )
     return computed([truth, output]).marked(call.origin(Kind.SCORE), *marks)
+
+
+def is_labelled(value: Value) -> bool:
+    """Data that no model touched. Whatever is compared with it, a difference of outputs too, is a prediction."""
+    return value.has(Kind.DATA) and not value.has(Kind.MODEL)
 
 
 def compared(
     machine: Machine, node: ast.expr | ast.stmt, truth: Value, output: Value, *, ordered: bool
 ) -> list[Origin]:
     """What is amiss in comparing these two. Unless `ordered`, either may be the reference."""
-    if truth.has(Kind.SCORE) or output.has(Kind.SCORE) or truth.statistic or output.statistic:
+    summaries = [value.statistic[1] for value in (truth, output) if value.statistic]
+    centring = len(summaries) == 2 or any(
+        whole.lineage <= truth.lineage & output.lineage for whole in summaries
+    )
+    if truth.has(Kind.SCORE) or output.has(Kind.SCORE) or centring:
         return []
     ours, theirs = set(truth.origins(Kind.APPLIED)), set(output.origins(Kind.APPLIED))
     if twice := [

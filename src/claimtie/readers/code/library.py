@@ -1,31 +1,24 @@
 """What calls into libraries do. A function that is not listed is an algorithm, and so measures."""
 
-import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from claimtie.readers.code import files, learning, standard
-from claimtie.readers.code.arithmetic import EXTREMES, SPREADS, equality
-from claimtie.readers.code.containers import ANY_TEXT, collection, element, frame, subset
+from claimtie.readers.code import files, learning, numeric, standard, tables
+from claimtie.readers.code.arithmetic import equality
+from claimtie.readers.code.containers import ANY_TEXT, collection, element, subset
 from claimtie.readers.code.machine import Call, Function, Library, Seeding, Thing
 from claimtie.readers.code.values import (
-    DRAWN,
-    HOLE,
     NOTHING,
     PLAIN,
     UNKNOWN,
     Box,
     Kind,
-    Origin,
     Value,
     combine,
     computed,
     flat,
-    join,
-    measured,
     reference,
     sequence,
-    steer,
 )
 from claimtie.readers.code.vocabulary import terms, words
 
@@ -79,136 +72,12 @@ def draw(call: Call) -> Value:
 
 
 def seed(call: Call, value: Value) -> None:
-    loops = tuple(loop for loop, _, _ in call.machine.loops)
+    loops = tuple(loop.at for loop in call.machine.loops)
     call.machine.flow.seedings.append(Seeding(call.origin(Kind.SETTING), flat(value), loops))
 
 
 def same(call: Call) -> Value:
     return call.args[0] if call.args else next(iter(call.keywords.values()), PLAIN)
-
-
-def elementwise(call: Call) -> Value:
-    value = call.argument(0)
-    if value.boxes and not call.module:
-        return value
-    result = combine(call.args or [PLAIN])
-    if result.real is None and call.name in {"square", "abs"} and result.has(Kind.SAMPLE):
-        return computed([result])
-    result.statistic = value.statistic
-    return result
-
-
-def reduction(call: Call) -> Value:
-    whole = call.argument(0)
-    if any(box.shape == "frame" for box in whole.boxes):
-        return whole
-    if call.module and call.name in {"max", "min"} and len(call.args) > 1:
-        result = combine(call.args) if call.module != "torch" else combine(call.args[:1])
-        result.statistic = next((arg.statistic for arg in call.args if arg.statistic), None)
-        if call.machine.loops and _keeps_the_best(call):
-            return result.marked(*learning.chosen(call.machine, call.node, result))
-        return result
-    content = flat(whole)
-    across_methods = any(box.by_name or len(box.fields) > 1 for box in whole.boxes)
-    marks = []
-    if call.name in {"max", "min", "amax", "nanmax"} and _across_settings(whole):
-        marks = learning.chosen(call.machine, call.node, _ranked(call))
-    if "key" in call.keywords:
-        return _picked(element(whole), marks)
-    result = combine([content])
-    for box in whole.boxes:
-        result = steer(result, box.extent) if not result.has(Kind.TYPED, *DRAWN) else result
-    if call.name in {"mean", "sum", "average", "nanmean"} and content.real and len(content.lineage) > 1:
-        marks.append(call.origin(Kind.SCORE))
-    result = result.marked(*marks)
-    if call.name in EXTREMES | SPREADS | {"min"} and not across_methods:
-        result.statistic = (call.name, content)
-    return result
-
-
-def _keeps_the_best(call: Call) -> bool:
-    """max(best, score) does, and max(0, score) only clips."""
-    args = call.node.args if isinstance(call.node, ast.Call) else []
-    carried = any(arg.made is not None or arg.has(Kind.CHOSEN) for arg in call.args)
-    return call.module == "builtins" and carried and not any(isinstance(arg, ast.Constant) for arg in args)
-
-
-def _across_settings(whole: Value) -> bool:
-    """Naming the best of several reported methods selects nothing."""
-    keys = [key for box in whole.boxes for key in box.fields]
-    listed_settings = flat(whole).real is None
-    swept = listed_settings or any(box.swept for box in whole.boxes)
-    return swept and not any(isinstance(key, str) and HOLE not in key for key in keys)
-
-
-def _ranked(call: Call) -> Value:
-    """The numbers by which max, min or sorted ranks."""
-    key = call.keywords.get("key", NOTHING)
-    if any(isinstance(ref, Function) for ref in key.refs):
-        return flat(call.machine.apply(key, [element(call.argument(0))], {}, call.node))
-    if key is not NOTHING:
-        return flat(call.argument(0))
-    first = element(call.argument(0))
-    leading = [box.fields[0] for box in first.boxes if 0 in box.fields]
-    return flat(join(leading) if leading else call.argument(0))
-
-
-def _picked(item: Value, marks: list[Origin]) -> Value:
-    if not marks:
-        return item
-    chooser = Value(real=frozenset(marks))
-    copies = tuple(
-        replace(box, fields={key: steer(value, chooser) for key, value in box.fields.items()})
-        for box in item.boxes
-    )
-    return Value(item.real, item.made, refs=copies) if copies else steer(item, chooser)
-
-
-def position(call: Call) -> Value:
-    """argmax and the like."""
-    whole = call.argument(0)
-    content = flat(whole)
-    if content.real is not None and not content.has(Kind.SCORE):
-        return combine([content])
-    marks = learning.chosen(call.machine, call.node, content) if _across_settings(whole) else []
-    return computed([whole]).marked(*marks)
-
-
-def where(call: Call) -> Value:
-    if len(call.args) < 3:
-        return computed(call.args)
-    if any(flat(arg).real is not None for arg in call.args[1:]):
-        return steer(combine(call.args[1:]), flat(call.args[0]))
-    return combine(call.args)
-
-
-def stacked(call: Call) -> Value:
-    parts = call.args[0] if len(call.args) == 1 or call.argument(0).boxes else sequence(call.args)
-    if call.name == "concat" and element(parts).boxes:
-        return element(parts)
-    whole = flat(parts)
-    if len(parts.boxes) == 1 and len(parts.boxes[0].fields) > 1 and whole.real is not None:
-        return measured(combine(parts.boxes[0].values()).real or ())
-    return whole if whole is not NOTHING else UNKNOWN
-
-
-def data_frame(call: Call) -> Value:
-    return frame(call.argument(0, "data"), call.keywords.get("columns", NOTHING))
-
-
-def rows(call: Call) -> Value:
-    row = call.args[0] if call.args[0].boxes else element(call.args[0])
-    return collection(sequence([PLAIN, row]) if call.name == "iterrows" else row, standard.SIZE)
-
-
-def dataset(call: Call) -> Value:
-    if call.name == "TensorDataset":
-        return collection(sequence(call.args), standard.SIZE)
-    value = call.argument(0, "dataset")
-    if any(box.shape == "object" for box in value.boxes):
-        item = call.machine.apply(call.machine.attribute(value, "__getitem__"), [PLAIN], {}, call.node)
-        return collection(item, standard.SIZE)
-    return subset(value, call.argument(1)) if call.name == "Subset" and value.real is not None else value
 
 
 def _equality(call: Call) -> Value:
@@ -253,20 +122,22 @@ def _table(*groups: tuple[Handler, str]) -> dict[str, Handler]:
 HANDLERS = _table(
     (same, "float int bool array asarray tensor as_tensor from_numpy FloatTensor LongTensor item tolist numpy cpu "
      "cuda to detach double long half astype squeeze unsqueeze flatten ravel reshape view contiguous to_numpy eval "
-     "train tqdm iter sorted reversed dumps loads asdict vars groupby reset_index set_index sort_values agg dropna "
-     "fillna to_dict to_string transpose pivot pivot_table rename drop resolve absolute expanduser abspath Series "
-     "round around compile DataParallel get_peft_model tabulate permute cycle to_frame unstack"),
-    (elementwise, "abs sqrt exp log log2 log10 log1p sin cos tanh sigmoid softmax clip clamp minimum maximum square "
+     "train tqdm iter reversed dumps loads asdict vars groupby reset_index set_index agg dropna "
+     "to_dict to_string transpose pivot pivot_table rename resolve absolute expanduser abspath Series "
+     "expand expand_as view_as type_as t repeat round around compile DataParallel get_peft_model tabulate permute cycle to_frame unstack"),
+    (numeric.elementwise, "abs sqrt exp log log2 log10 log1p sin cos tanh sigmoid softmax clip clamp minimum maximum square "
      "power pow floor ceil cumsum nan_to_num expit"),
-    (reduction, "mean nanmean average fmean median std nanstd stdev pstdev var sem sum nansum max min amax nanmax "
+    (numeric.reduction, "mean nanmean average fmean median std nanstd stdev pstdev var sem sum nansum max min amax nanmax "
      "ptp percentile quantile"),
-    (position, "argmax argmin idxmax idxmin nanargmax"),
-    (where, "where"),
-    (stacked, "concatenate cat concat stack vstack hstack ConcatDataset"),
-    (data_frame, "DataFrame from_dict from_records"),
-    (rows, "iterrows itertuples"),
-    (dataset, "DataLoader TensorDataset Subset"),
+    (numeric.position, "argmax argmin idxmax idxmin nanargmax"),
+    (numeric.where, "where"),
+    (tables.stacked, "concatenate cat concat stack vstack hstack ConcatDataset"),
+    (tables.data_frame, "DataFrame from_dict from_records"),
+    (tables.rows, "iterrows itertuples"),
+    (tables.dataset, "DataLoader TensorDataset Subset"),
     (partial, "partial"),
+    (numeric.operator, " ".join(numeric.OPERATORS)),
+    (numeric.ordered, "sorted sort_values nlargest nsmallest"),
     (mapped, "map"),
     (_equality, "eq ne equal array_equal isclose allclose logical_and"),
     (lambda call: element(call.argument(0)), "next"),
@@ -311,7 +182,11 @@ METHODS = _table(
     (files.write_rows, "writerow writerows"),
     (files.show, "info warning debug error add_scalar log_metric log_metrics"),
     (learning.fit, "fit partial_fit"),
-    (learning.transform, "transform fit_transform fit_resample"),
+    (learning.transform, "fit_transform fit_resample"),
+    (tables.transform, "transform apply"),
+    (tables.some_rows, "sample head tail query drop select filter take"),
+    (tables.assign, "assign"),
+    (tables.enriched, "merge map fillna"),
     (learning.score, "score"),
 )
 LOGGING_MODULES = ("logging", "wandb", "mlflow", "loguru")
@@ -326,8 +201,26 @@ def call_library(call: Call) -> Value:
     handler = _special(call) or (None if call.module else METHODS.get(call.name)) or HANDLERS.get(call.name)
     if handler is None and learning.is_metric(call) and (call.module or not call.args[0].boxes):
         handler = learning.metric
+    if handler is None and _asks_a_model(call):
+        return learning.model_output(call, call.args[0], call.inputs[1:])
     result = (handler or algorithm)(call)
     return UNKNOWN if result is NOTHING else result
+
+
+def _asks_a_model(call: Call) -> bool:
+    """Any method of a network or a fitted estimator that is given data."""
+    if call.module or call.name.startswith(
+        ("inverse", "load", "save", "set", "tokenize", "decode", "batch_decode")
+    ):
+        return False
+    is_model = any(
+        learning.is_model(thing.name.rpartition(".")[2])
+        or learning.is_model(thing.name)
+        and "pretrained" in thing.name
+        for thing in call.things
+        if not thing.name.endswith(".load")
+    )
+    return is_model and flat(call.argument(1)).real is not None
 
 
 def _special(call: Call) -> Handler | None:
@@ -338,6 +231,10 @@ def _special(call: Call) -> Handler | None:
     if not module:
         if name in learning.PREDICTING or (name == "create" and "model" in call.keywords):
             return lambda call: learning.model_output(call, call.args[0], call.inputs[1:])
+        if name == "join" and call.args[0].real is not None:
+            return tables.enriched
+        if name == "sample" and call.args[0].real is None and not call.args[0].boxes:
+            return algorithm
         if name == "split" and any("Fold" in thing.name or "Split" in thing.name for thing in call.things):
             return learning.folds
         return learning.metric if name == "compute" and "predictions" in call.keywords else None

@@ -108,6 +108,15 @@ class Thing:
     fitted_at: Origin | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Loop:
+    at: Origin
+    began: int
+    item: Value
+    single: bool
+    """This turn stands for one known item, and not for many."""
+
+
 class OutOfStepsError(Exception):
     """The script has used up its share of the analysis."""
 
@@ -123,12 +132,13 @@ class Machine(ABC):
     """All that decides whether the current statement runs, within its function."""
     branches: int = 0
     fallback: Origin | None = None
-    loops: list[tuple[Origin, int, Value]] = field(default_factory=list)
-    """Each open loop, the step at which it began, and its item."""
+    loops: list[Loop] = field(default_factory=list)
     callers: list[Origin] = field(default_factory=list)
     spent: Counter[ast.AST] = field(default_factory=Counter)
     defined: dict[ast.AST, Function] = field(default_factory=dict)
     stored: dict[str, list[Write]] = field(default_factory=dict)
+    checkpoints: dict[Origin, Origin] = field(default_factory=dict)
+    """For each test set, where this script keeps the weights that score best on it."""
     headers: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
     options: dict[str, Value] = field(default_factory=dict)
     """The defaults of command-line options."""

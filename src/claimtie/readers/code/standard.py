@@ -108,7 +108,7 @@ def items(call: Call) -> Value:
     if value.real is not None or not found:
         item = element(value) if value.real is not None else UNKNOWN
         found.append(sequence([ANY_TEXT, item]) if call.name == "items" else item)
-    assigned = [(key, item) for key, item in (value.parts or {}).items() if item.real is None]
+    assigned = list((value.columns or {}).items())
     if call.name == "items":
         found += [sequence([constant(str(key)), item]) for key, item in assigned]
     certain = bool(assigned) or (

@@ -10,7 +10,7 @@ from claimtie.readers.code.containers import element, listed, lookup, part, stor
 from claimtie.readers.code.expressions import Expressions
 from claimtie.readers.code.files import name_of
 from claimtie.readers.code.learning import chosen, named_part
-from claimtie.readers.code.machine import Class, Function, Library, Scope
+from claimtie.readers.code.machine import Class, Function, Library, Loop, Scope
 from claimtie.readers.code.values import (
     DRAWN,
     NOTHING,
@@ -30,6 +30,7 @@ from claimtie.readers.code.values import (
 
 # Items are followed one by one, which keeps each key with its value, until the loop has cost this much.
 UNROLLED_STEPS = 500
+CHECKPOINTING = {"state_dict", "save", "deepcopy", "save_pretrained", "get_weights"}
 EXISTENCE = {"exists", "isfile", "is_file", "isdir", "is_dir"}
 
 
@@ -110,7 +111,7 @@ class Statements(Expressions):
         """A running total is no constant, and counts the data that its loop goes over."""
         total = value.traced(value.real, value.made)
         total.constants, total.exact = (), False
-        item = self.loops[-1][2]
+        item = self.loops[-1].item
         counts_rows = (
             total.real is None
             and not total.has(*DRAWN)
@@ -182,30 +183,44 @@ class Statements(Expressions):
                 value = steer(value, flat(key))
             store(self, container, key, value, replace=replace)
         elif key.known and key.strings and container.real is not None and container is not UNKNOWN:
-            container.parts = {**(container.parts or {}), key.constants[0]: self.guarded(value)}
+            container.columns = {**(container.columns or {}), key.strings[0]: self.guarded(value)}
+        elif isinstance(target.value, ast.Attribute) and (column := (listed(key) or [key])[-1]).strings:
+            # table.loc[rows, "column"] = ...
+            table = self.evaluate(target.value.value)
+            if table.real is not None and table is not UNKNOWN:
+                name = column.strings[0]
+                table.columns = {**(table.columns or {}), name: combine([part(table, name), value])}
         elif isinstance(target.value, ast.Name) and not container.refs:
             merged = steer(combine([container, self.guarded(value)]), flat(key))
             self.bind(target.value, merged)
 
     def turns(self, node: ast.stmt | ast.expr, target: ast.expr, iterable: Value) -> Iterator[None]:
         """Bind the loop's variable for each turn that the analysis takes."""
+        known = bool(listed(iterable))
         items = listed(iterable) or [element(iterable)]
         counters = [origin.detail for origin in items[0].origins(Kind.COUNTER)]
-        size = float(len(items)) if listed(iterable) else counters[0] if len(counters) == 1 else ""
+        size = float(len(items)) if known else counters[0] if len(counters) == 1 else ""
         loop, began = self.origin(Kind.COUNTER, node, size), self.steps
         while items:
             self.spend(len(items) // 8)
             costly = self.steps - began > UNROLLED_STEPS
             item, items = (join(items), []) if costly else (items[0], items[1:])
             self.bind(target, item)
-            self.loops.append((loop, began, item))
+            self.loops.append(Loop(loop, began, item, known and not costly))
             yield
             self.loops.pop()
 
     def _branch(self, node: ast.If) -> bool:
         condition = self.test(node.test)
         if condition.real is not None and self.loops and _keeps_best(node):
-            condition = condition.marked(*chosen(self, node, condition))
+            marks = chosen(self, node, condition)
+            condition = condition.marked(*marks)
+            if (
+                marks
+                and {name_of(inner) for inner in ast.walk(node) if isinstance(inner, ast.Attribute)}
+                & CHECKPOINTING
+            ):
+                self.checkpoints |= dict.fromkeys(condition.origins(Kind.TEST), marks[0])
         if condition.known:
             return self._alternatives(
                 condition, [(node.body if condition.constants[0] else node.orelse, None)], exhaustive=True

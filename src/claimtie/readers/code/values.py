@@ -44,6 +44,8 @@ class Kind(Enum):
     SUBSET = auto()  # some rows of a part, which the code may have split again by hand
 
     SCORE = auto()
+    SWEPT = auto()  # a column with a row for each setting, epoch or seed
+    CLASS = auto()  # the position of the highest output
     ADJUSTED = auto()  # a score moved by a constant or a draw
     SELF_SCALED = auto()
     CIRCULAR = auto()  # a comparison whose reference is model output
@@ -66,7 +68,7 @@ Origins: TypeAlias = frozenset[Origin]
 Constant: TypeAlias = str | int | float | bool | None
 NONE: Origins = frozenset()
 DRAWN = (Kind.DRAW, Kind.SAMPLE)
-CARRIED = (*DRAWN, Kind.FALLBACK)
+CARRIED = (*DRAWN, Kind.FALLBACK, Kind.STORED)
 """The origins of an invented operand that stay of interest once it meets a measured one."""
 
 
@@ -74,7 +76,8 @@ CARRIED = (*DRAWN, Kind.FALLBACK)
 class Value:
     """A value is measured (`real`), or `made` from constants and draws alone, or either, by the path taken.
 
-    None means that no path gives that sort. Values are never changed once built, but for the `parts` cache.
+    None means that no path gives that sort. Values are never changed once built, but for a table's
+    `columns` and the `parts` cache.
     """
 
     real: Origins | None = None
@@ -89,6 +92,8 @@ class Value:
     rows: tuple[object, ...] = ()
     """Tokens of a table and of each subset taken, down to the rows that this value covers."""
     statistic: "tuple[str, Value] | None" = None
+    columns: "dict[str, Value] | None" = None
+    """The columns that code has assigned to a table that it read."""
     parts: "dict[object, Value] | None" = None
 
     def origins(self, *kinds: Kind) -> list[Origin]:
@@ -117,7 +122,15 @@ class Value:
     def traced(self, real: Origins | None, made: Origins | None) -> "Value":
         """The same value with other origins."""
         return Value(
-            real, made, self.constants, self.exact, self.refs, self.lineage, self.rows, self.statistic
+            real,
+            made,
+            self.constants,
+            self.exact,
+            self.refs,
+            self.lineage,
+            self.rows,
+            self.statistic,
+            self.columns,
         )
 
     def marked(self, *marks: Origin) -> "Value":
@@ -148,6 +161,8 @@ class Box:
     born: int = 0
     by_name: bool = False
     """It has an item for each of several named methods or conditions."""
+    ranking: tuple[Origin, ...] = ()
+    """Marks for taking an end of it, where it is sorted by a test score."""
     swept: bool = False
     """It has an item for each setting, epoch or seed, and not for each row of data."""
 
@@ -297,7 +312,7 @@ def without(origins: Origins | None, *kinds: Kind) -> Origins:
 def computed(operands: Iterable[Value]) -> Value:
     """The outcome of an algorithm. It is a measurement, even of synthetic inputs."""
     inputs = combine(operands)
-    kept = without(inputs.real, Kind.ADJUSTED, Kind.SELF_SCALED, Kind.SCORE)
+    kept = without(inputs.real, Kind.ADJUSTED, Kind.SELF_SCALED, Kind.SCORE, Kind.CLASS)
     return measured([COMPUTED, *kept, *inputs.origins(*CARRIED)])
 
 

@@ -26,7 +26,7 @@ COST = terms("latency throughput runtime speedup memory energy time seconds ms f
 SETTING = terms(
     "threshold thresh target tol tolerance weight weights lambda alpha beta gamma lr eps epsilon seed seeds "
     "config cfg args params hparams hyperparameters settings budget limit timeout patience dropout decay "
-    "temperature coef coefficient margin size n num count epochs version id idx index level criterion criteria "
+    "temperature coef coefficient margin size n num count epochs version id idx level criterion criteria "
     "required requirement goal expected nominal prior bound interval scale factor penalty smoothing momentum"
 )
 """A label with one of these names an input, even beside the name of a metric."""

@@ -1,0 +1,107 @@
+"""Data frames and datasets."""
+
+from dataclasses import replace
+
+from claimtie.readers.code import learning, numeric, standard
+from claimtie.readers.code.containers import collection, element, frame, picked, subset
+from claimtie.readers.code.machine import Call, Function
+from claimtie.readers.code.values import (
+    NOTHING,
+    PLAIN,
+    UNKNOWN,
+    Kind,
+    Value,
+    combine,
+    computed,
+    flat,
+    measured,
+    sequence,
+)
+
+
+def stacked(call: Call) -> Value:
+    parts = call.args[0] if len(call.args) == 1 or call.argument(0).boxes else sequence(call.args)
+    if call.name == "concat" and element(parts).boxes:
+        return element(parts)
+    whole = flat(parts)
+    if len(parts.boxes) == 1 and len(parts.boxes[0].fields) > 1 and whole.real is not None:
+        return measured(combine(parts.boxes[0].values()).real or ())
+    return whole if whole is not NOTHING else UNKNOWN
+
+
+def data_frame(call: Call) -> Value:
+    return frame(call.argument(0, "data"), call.keywords.get("columns", NOTHING))
+
+
+def rows(call: Call) -> Value:
+    row = call.args[0] if call.args[0].boxes else element(call.args[0])
+    return collection(sequence([PLAIN, row]) if call.name == "iterrows" else row, standard.SIZE)
+
+
+def dataset(call: Call) -> Value:
+    if call.name == "TensorDataset":
+        return collection(sequence(call.args), standard.SIZE)
+    value = call.argument(0, "dataset")
+    if any(box.shape == "object" for box in value.boxes):
+        item = call.machine.apply(call.machine.attribute(value, "__getitem__"), [PLAIN], {}, call.node)
+        return collection(item, standard.SIZE)
+    return subset(value, call.argument(1)) if call.name == "Subset" and value.real is not None else value
+
+
+def some_rows(call: Call) -> Value:
+    """sample, head, query, and drop where it drops rows."""
+    table = call.argument(0)
+    names_columns = "columns" in call.keywords or "axis" in call.keywords or flat(call.argument(1)).strings
+    if table.real is None or (call.name == "drop" and names_columns):
+        return picked(table, (mark for box in table.boxes for mark in box.ranking))
+    return subset(table, PLAIN, object())
+
+
+def assign(call: Call) -> Value:
+    table = call.args[0]
+    if table.boxes:
+        return Value(
+            table.real,
+            refs=tuple(replace(box, fields={**box.fields, **call.keywords}) for box in table.boxes),
+        )
+    result = table.traced(table.real, table.made)
+    result.columns = {**(table.columns or {}), **call.keywords}
+    return result
+
+
+def enriched(call: Call) -> Value:
+    """merge, map and fillna. Statistics of a table's own rows, put back into it, are fitted on it."""
+    table = call.args[0]
+    given = [
+        item for value in call.inputs[1:2] for item in (value, *(v for b in value.boxes for v in b.values()))
+    ]
+    wholes = [value.statistic[1] for value in given if value.statistic and value.real]
+    marks = [
+        call.origin(Kind.FITTED, "scaling")
+        for whole in wholes[:1]
+        if _is_unsplit(whole) and whole.rows == table.rows
+    ]
+    if call.name == "fillna":
+        return table.marked(*marks) if marks else table
+    result = computed(call.inputs).marked(*marks)
+    result.rows, result.columns = table.rows or result.rows, table.columns
+    return result
+
+
+def _is_unsplit(value: Value) -> bool:
+    return not value.has(*learning.PARTS, Kind.MODEL, Kind.SCORE)
+
+
+def transform(call: Call) -> Value:
+    """A fitted transformer's method, or that of a grouped column, which takes a function or its name."""
+    how = call.argument(1)
+    if how.strings:
+        result = numeric.reduction(replace(call, name=how.strings[0], args=call.args[:1]))
+        return (
+            result.marked(call.origin(Kind.FITTED, "scaling"))
+            if _is_unsplit(result) and result.real and not result.refs
+            else result
+        )
+    if any(isinstance(ref, Function) for ref in how.refs):
+        return call.machine.apply(how, call.args[:1], {}, call.node)
+    return learning.transform(call) if call.name == "transform" else computed(call.inputs)
