@@ -17,6 +17,7 @@ def own_user_folders(tmp_path_factory, monkeypatch):
     user = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("CLAIMTIE_STATE_DIR", str(user / "state"))
     monkeypatch.setenv("CLAIMTIE_CONFIG_DIR", str(user / "config"))
+    monkeypatch.setenv("CLAIMTIE_HEASARC_URL", "unused")
 
 
 @pytest.fixture
