@@ -15,7 +15,7 @@ Number = int | float
 NATURAL = (0, 1, -1)
 """Numbers that mathematics brings in by itself, as do those below TINY, which only guard against rounding."""
 TINY = 1e-6
-WRITTEN_NUMBER = re.compile(r"\d+(?:[,_]\d{3})*(?:\.\d+)?(?:[eE][-+]?\d+)?")
+WRITTEN_NUMBER = re.compile(r"(\d+(?:[,_]\d{3})*(?:\.\d+)?(?:[eE][-+]?\d+)?)( ?%|(?:th)? ?per ?cent)?")
 RANDOMNESS = re.compile(r"\b(random|default_rng|RandomState|secrets)\b")
 
 
@@ -109,13 +109,12 @@ class Candidate:
 
     def tells(self, number: Number) -> bool:
         """Whether the docstring states `number`, perhaps as a percentage or by its name."""
-        written = {float(re.sub("[,_]", "", text)) for text in WRITTEN_NUMBER.findall(self.told)}
+        found = [(float(re.sub("[,_]", "", text)), unit) for text, unit in WRITTEN_NUMBER.findall(self.told)]
+        written = {value for value, _ in found} | {round(value / 100, 9) for value, unit in found if unit}
         names = [
             name for name, value in self.constants.items() if name.isupper() and self.number(value) == number
         ]
-        return bool(written & {abs(number), round(abs(number) * 100, 9)}) or any(
-            name.strip("_") in self.told for name in names
-        )
+        return abs(number) in written or any(name.strip("_") in self.told for name in names)
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
