@@ -17,7 +17,12 @@ def test_it_shows_the_source_the_rounding_and_the_finding(claimtie, write_projec
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("C9", "C1 to C2"), ("paper.md:8", "nearest is C2"), ("other.md:1", "claims are in paper.md"), ("a:b", "FILE:LINE")],
+    [
+        ("C9", "C1 to C2"),
+        ("paper.md:8", "nearest is C2"),
+        ("other.md:1", "claims are in paper.md"),
+        ("a:b", "FILE:LINE"),
+    ],
 )
 def test_an_unknown_claim_says_what_there_is(claimtie, write_project, name, cause):
     code, _, err = claimtie("explain", write_project(FILES), name)

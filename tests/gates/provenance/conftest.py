@@ -22,8 +22,13 @@ def traced(read_project):
     names = count()
 
     def run(paper, files):
-        saved = {file: data if isinstance(data, str | bytes) else json.dumps(data, indent=1) for file, data in files.items()}
-        project = read_project({"paper.md": f"# A study\n\n## Results\n\n{paper}\n", **saved}, f"p{next(names)}")
+        saved = {
+            file: data if isinstance(data, str | bytes) else json.dumps(data, indent=1)
+            for file, data in files.items()
+        }
+        project = read_project(
+            {"paper.md": f"# A study\n\n## Results\n\n{paper}\n", **saved}, f"p{next(names)}"
+        )
         return Traced(trace(project))
 
     return run

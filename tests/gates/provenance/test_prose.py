@@ -52,7 +52,11 @@ def test_a_true_number_credited_to_the_wrong_method(traced, table, scores):
 
 
 def test_prose_that_repeats_a_wrong_cell_shares_its_finding(traced, table, scores):
-    result = traced(table.replace("83.1", "83.7") + "\nBoosting has an F1 of 83.7, 11.8 points above the linear model's 71.9.", scores)
+    result = traced(
+        table.replace("83.1", "83.7")
+        + "\nBoosting has an F1 of 83.7, 11.8 points above the linear model's 71.9.",
+        scores,
+    )
     [finding] = result.findings
     assert len(finding.claims) == 3
     assert result["11.8"].expected == pytest.approx(11.216)
@@ -74,7 +78,9 @@ def test_a_reduction_that_is_an_increase(traced):
 
 def test_the_last_and_the_best_of_a_series_and_other_units(traced):
     files = {"results.json": {"val_loss": [0.9132, 0.5127, 0.4318, 0.4577], "train_seconds": 754.2}}
-    result = traced("The best validation loss is 0.432 and the final one 0.458. Training takes 12.6 minutes.", files)
+    result = traced(
+        "The best validation loss is 0.432 and the final one 0.458. Training takes 12.6 minutes.", files
+    )
     assert [claim.sources[0].derivation for claim in result.claims] == ["lowest of 4", "last of 4", ""]
 
 
@@ -85,7 +91,9 @@ def test_a_match_by_value_alone_is_weak_and_says_its_chance(traced):
 
 
 def test_among_crowded_values_a_match_by_value_is_none(traced):
-    files = {"results.json": {f"q{'abcdefghij'[n // 10]}{'abcdefghij'[n % 10]}": 0.3 + n / 200 for n in range(100)}}
+    files = {
+        "results.json": {f"q{'abcdefghij'[n // 10]}{'abcdefghij'[n % 10]}": 0.3 + n / 200 for n in range(100)}
+    }
     assert traced("The method attains 0.55.", files).flagged == {"0.55": "UNTRACEABLE"}
 
 

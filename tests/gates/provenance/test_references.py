@@ -10,15 +10,23 @@ def test_a_cited_file_must_exist(traced, table, scores):
 
 def test_a_cited_key_must_exist(traced, scores):
     assert traced("See `results/scores.json`, key `forest.f1`.", scores).findings == []
-    assert traced("See `results/scores.json`, key `forest.auc`.", scores).rules == [("missing-key", "warn", "ask")]
+    assert traced("See `results/scores.json`, key `forest.auc`.", scores).rules == [
+        ("missing-key", "warn", "ask")
+    ]
 
 
 @pytest.mark.parametrize(
     ("status", "rules"),
-    [("DONE", []), ("RUNNING", [("unfinished-run", "warn", "ask")]), ("FAILED", [("unfinished-run", "fail", "rerun")])],
+    [
+        ("DONE", []),
+        ("RUNNING", [("unfinished-run", "warn", "ask")]),
+        ("FAILED", [("unfinished-run", "fail", "rerun")]),
+    ],
 )
 def test_the_tracker_row_must_be_done(traced, table, scores, status, rules):
-    tracker = f"| Run ID | System | Status |\n|---|---|---|\n| R1 | boosting | {status} |\n| R2 | kernel | TODO |\n"
+    tracker = (
+        f"| Run ID | System | Status |\n|---|---|---|\n| R1 | boosting | {status} |\n| R2 | kernel | TODO |\n"
+    )
     assert traced(table, {**scores, "EXPERIMENT_TRACKER.md": tracker}).rules == rules
 
 
@@ -40,4 +48,7 @@ def test_a_stated_setting_against_configs_and_code(traced, files):
     result = traced("We train for 100 epochs.", files)
     assert result.rules == [("setting-mismatch", "warn", "ask")]
     assert [place.file for place in result.findings[0].locations] == ["paper.md", *files]
-    assert traced("We train for 100 epochs.", {**files, "run.sh": "python train.py --epochs 100\n"}).findings == []
+    assert (
+        traced("We train for 100 epochs.", {**files, "run.sh": "python train.py --epochs 100\n"}).findings
+        == []
+    )

@@ -1,7 +1,10 @@
 import pytest
 
 RUNS = {
-    f"run_{run}/final.json": {"iris": {"loss": iris, "time": 30.117 + 7 * run}, "wine": {"loss": wine, "time": 52.731 + 9 * run}}
+    f"run_{run}/final.json": {
+        "iris": {"loss": iris, "time": 30.117 + 7 * run},
+        "wine": {"loss": wine, "time": 52.731 + 9 * run},
+    }
     for run, (iris, wine) in enumerate([(0.41237, 0.65719), (0.38542, 0.61283), (0.35118, 0.58846)])
 }
 BY_RUN = (
@@ -59,8 +62,14 @@ def test_a_wholly_contradicted_table_is_not_a_typo(traced, scores):
 
 LONG = [
     ("Method", "Seed", "Accuracy", "F1"),
-    *(("forest", seed, acc, f1) for seed, acc, f1 in [(0, 80.12, 78.31), (1, 81.47, 79.02), (2, 82.95, 80.66)]),
-    *(("linear", seed, acc, f1) for seed, acc, f1 in [(0, 73.05, 70.48), (1, 74.61, 72.13), (2, 75.32, 72.97)]),
+    *(
+        ("forest", seed, acc, f1)
+        for seed, acc, f1 in [(0, 80.12, 78.31), (1, 81.47, 79.02), (2, 82.95, 80.66)]
+    ),
+    *(
+        ("linear", seed, acc, f1)
+        for seed, acc, f1 in [(0, 73.05, 70.48), (1, 74.61, 72.13), (2, 75.32, 72.97)]
+    ),
 ]
 CLEAN = "".join(",".join(map(str, row)) + "\n" for row in LONG)
 MEANS = (
@@ -99,7 +108,10 @@ def test_the_best_seed_is_not_the_mean(traced):
 
 def test_a_whole_table_of_best_seeds(traced):
     rows = "\n\n| Method | Accuracy | F1 |\n|---|---|---|\n| Forest | 82.95 | 80.66 |\n| Linear | 75.32 | 72.97 |"
-    assert traced("Table 1: Mean over 3 seeds." + rows, {"results.csv": CLEAN}).rules[0][:2] == ("best-seed-as-mean", "fail")
+    assert traced("Table 1: Mean over 3 seeds." + rows, {"results.csv": CLEAN}).rules[0][:2] == (
+        "best-seed-as-mean",
+        "fail",
+    )
     assert traced("Table 1: Best seed of 3 seeds." + rows, {"results.csv": CLEAN}).findings == []
 
 

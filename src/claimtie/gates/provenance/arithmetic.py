@@ -88,7 +88,11 @@ def settle(binding: Binding, found: Sum, reading: Reading) -> None:
     scale = next(filter(None, map(reading.scale_for, found.amounts())), None)
     if binding.follows and reading.scale_for(value.amount, loose=True) is None:
         reason = f"it is the {found.operation} of printed numbers, and the stored results contradict one"
-        weak = found.flips or binding.reading.digits < 2 or any(operand.binding.weak for operand in operands if operand.binding)
+        weak = (
+            found.flips
+            or binding.reading.digits < 2
+            or any(operand.binding.weak for operand in operands if operand.binding)
+        )
         binding.contradict(value, "arithmetic", reason, scale, weak=weak)
     else:
         binding.follows = None

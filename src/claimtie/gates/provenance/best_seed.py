@@ -26,13 +26,17 @@ def mark_best_seed(binding: Binding, index: ValueIndex) -> None:
         if any(binding.reading.scale_for(amount) for amount in _extremes(binding.value)):
             binding.fault = "best-seed"
     elif binding.status == "MATCH" and binding.value and binding.basis in {"structure", "words"}:
-        if _ONE_RUN.search(own) or (binding.table and _ONE_SEED.search(binding.table.caption)):
+        in_range = any(number.range_from for number in binding.passage.numbers)
+        if in_range or _ONE_RUN.search(own) or (binding.table and _ONE_SEED.search(binding.table.caption)):
             return
         centre = _mean_behind(binding.value, words, index)
         if centre is None or agrees_with(binding.reading, centre, loose=True):
             return
         leaf = binding.value.address[-1]
-        if any(value.seeds or (value.kind == Kind.STORED and "mean" in value.address[-1] != leaf) for value in binding.agreeing[:4]):
+        if any(
+            value.seeds or (value.kind == Kind.STORED and "mean" in value.address[-1] != leaf)
+            for value in binding.agreeing[:4]
+        ):
             return
         best = binding.value.amount in _extremes(centre)
         if best or binding.table:
@@ -41,8 +45,12 @@ def mark_best_seed(binding: Binding, index: ValueIndex) -> None:
             binding.fault = "best-seed"
 
 
-_ONE_SEED = re.compile(r"(?i)\b(?:single|one|best|representative|first|each|per)[- ](?:seed|run)\b|\bseed[ =]+\d")
-_ONE_RUN = re.compile(rf"{_ONE_SEED.pattern}|\b(?:best|max\w*|min\w*|highest|lowest|worst|up to|rang\w+|median)\b")
+_ONE_SEED = re.compile(
+    r"(?i)\b(?:single|one|best|representative|first|each|per)[- ](?:seed|run)\b|\bseed[ =]+\d"
+)
+_ONE_RUN = re.compile(
+    rf"{_ONE_SEED.pattern}|\b(?:best|max\w*|min\w*|highest|lowest|worst|up to|rang\w+|median)\b"
+)
 
 
 def _extremes(centre: Value) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """A number that may be a claim, and what it was tied to."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -44,6 +45,8 @@ class Binding:
     repeats: "Binding | None" = None
     """The table cell that a number of the prose prints again."""
     computed: "Sum | None" = None
+    alike: "list[Binding]" = field(default_factory=list)
+    """Every cell that prints as this number of the prose."""
     outnamed: bool = False
     """It agrees with a value that belongs to something else."""
     agreeing: list[Value] = field(default_factory=list)
@@ -80,8 +83,8 @@ class Binding:
         if self.value is None:
             return ""
         amount = self.value.amount * self.scale if self.expected is None else self.expected
-        places = len(f"{self.number.step:.12f}".rstrip("0").partition(".")[2])
-        return f"{amount:.{places}f}" if places < 7 else f"{amount:.3g}"
+        places = max(0, round(-math.log10(self.number.step)))
+        return f"{amount:.{places}f}" if abs(amount) >= 1e-4 or not amount else f"{amount:.3g}"
 
     @property
     def place(self) -> Location:

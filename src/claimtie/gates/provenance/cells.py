@@ -1,226 +1,158 @@
-"""Gives each cell of an aligned table its status."""
+"""Gives each cell of an aligned table its status: by structure where that speaks, and else by words."""
 
 import re
 from collections import Counter
 
-from claimtie.gates.provenance import cues
-from claimtie.gates.provenance.alignment import Alignment, nearest, weight
-from claimtie.gates.provenance.binding import Binding
-from claimtie.gates.provenance.chance import agrees_with, chance_in
-from claimtie.gates.provenance.grid import SLOTS, Grid, Spot
-from claimtie.gates.provenance.index import ValueIndex, merit, ranked
+from claimtie.gates.provenance.alignment import Alignment
+from claimtie.gates.provenance.cell_words import BY_WORDS, TIE, bind_by_words, is_comparable
+from claimtie.gates.provenance.chance import agrees_with
+from claimtie.gates.provenance.grid import Grid, Spot
+from claimtie.gates.provenance.index import ValueIndex, merit
+from claimtie.gates.provenance.naming import COLUMN, ROW
+from claimtie.gates.provenance.series_columns import bind_series
 from claimtie.gates.provenance.values import LOG_COST, Kind, Value
-from claimtie.gates.provenance.words import QUALIFIERS, spellings
+from claimtie.gates.provenance.words import tokens
 
 BY_STRUCTURE = "its row and column line up with the stored results"
-BY_WORDS = "its row and column name the stored value"
-TIE = 0.25  # less than a word of the caption
-MOST_CHANCE = 0.1
-MOST_APART = 10  # a value ten times larger or smaller is more likely another quantity than a wrong one
 _RUN = re.compile(r"(?i)\brun[_ -]?(\d+)")
 
 
 def bind_cells(grid: Grid, index: ValueIndex) -> None:
     alignment = Alignment(grid, index)
-    alignment.align()
-    _Judge(alignment).run()
+    structure = _Structure(alignment)
+    for spot in grid.cells:
+        if not structure.bind(spot):
+            bind_by_words(alignment, spot)
+    bind_series(alignment)
 
 
-class _Judge:
+class _Structure:
     def __init__(self, alignment: Alignment) -> None:
-        self.alignment = alignment
-        self.grid, self.index, self.cells = alignment.grid, alignment.index, alignment.grid.cells
-        self.chosen, self.wordings = alignment.chosen, alignment.wordings
-        self.votes = {spot: alignment.votes(spot) for spot in self.cells}
-        self.uses = Counter(map(_identity, self.chosen.values()))
-        self.aligned = {
-            spot
-            for spot, votes in self.votes.items()
-            if any(value is self.chosen.get(spot) and count * 2 >= votes[0][1] for value, count in votes)
-            and (self.cells[spot].reading.digits > 2 or not alignment.is_foreign(spot, self.chosen[spot], 1))
-        }
-        self.in_row = Counter(row for row, _ in self.aligned)
-        self.witnessed = {spot[0] for spot in self.aligned if weight(self.cells[spot]) == 1}
-        self.taken = {self.chosen[spot].key for spot in self.aligned}
-        self.in_column = Counter(column for _, column in self.aligned)
+        self.alignment, self.grid, self.naming = alignment, alignment.grid, alignment.naming
+        anchored = alignment.anchored
+        self.in_row = Counter(row for row, _ in anchored)
+        self.in_column = Counter(column for _, column in anchored)
+        self.witnessed = {spot[ROW] for spot in anchored if alignment.weight(spot) == 1}
+        self.taken = {alignment.chosen[spot].key for spot in alignment.aligned}
 
-    def run(self) -> None:
-        for spot, cell in self.cells.items():
-            if spot in self.aligned and self._row_holds(spot, self.chosen[spot], itself=1):
-                cell.match(self.chosen[spot], "structure", BY_STRUCTURE)
-            elif not self._judge_by_structure(spot):
-                self._judge_by_words(spot)
+    def bind(self, spot: Spot) -> bool:
+        """False where the structure says nothing of this cell."""
+        cell, alignment = self.grid.cells[spot], self.alignment
+        if spot in alignment.aligned and self._row_holds(spot, alignment.chosen[spot]):
+            cell.match(alignment.chosen[spot], "structure", BY_STRUCTURE)
+            return True
+        if not (votes := alignment.votes[spot]) or not self._is_established(spot, pointed := votes[0][0]):
+            return False
+        if twin := next(
+            (own for own in cell.agreeing if self._fits_column(spot, own.key - pointed.key)), None
+        ):
+            cell.match(twin, "structure", BY_STRUCTURE)
+        elif named := next((own for own in cell.agreeing[:4] if self._is_as_good(spot, own, pointed)), None):
+            cell.match(named, "words", BY_WORDS)
+        else:
+            return self._contradict(spot, pointed)
+        return True
 
-    def _row_holds(self, spot: Spot, value: Value, itself: int = 0) -> bool:
+    def _row_holds(self, spot: Spot, value: Value) -> bool:
         """Among crowded results, two cells of any row line up with some run by chance."""
-        row = spot[0]
-        agreeing = self.in_row[row] - (spot in self.aligned) + itself
-        comparable = sum(self.in_column[column] > 0 for column in self.grid.rows[row]) - 1 + itself
-        wording, labels = self.wordings[spot], self.cells[spot].row
-        named = any(wording.covers(label, value.address) >= 0.5 for label in labels) and not self.alignment.is_foreign(spot, value, 0)
-        nameable = any(map(wording.bits, labels[-1:]))
-        return named or agreeing * 2 > comparable or (not nameable and agreeing * 2 >= comparable) or comparable < 2
+        row = spot[ROW]
+        comparable = sum(self.in_column[column] > 0 for column in self.grid.rows[row])
+        comparable -= spot not in self.alignment.anchored
+        nameable = any(map(self.naming.wordings[spot].bits, self.grid.cells[spot].row[-1:]))
+        most = self.in_row[row] * 2 + (not nameable) > comparable
+        return most or comparable < 2 or self.naming.names(spot, value, ROW)
 
-    def _labels_had(self, spot: Spot, value: Value) -> int:
-        cell, wording = self.cells[spot], self.wordings[spot]
-        return (wording.bits(" ".join((*cell.row, *cell.column))) & wording.mask(value.address)).bit_count()
+    def _is_established(self, spot: Spot, pointed: Value) -> bool:
+        """Whether the column and the row hold well enough to speak against a cell."""
+        others = len(self.grid.columns[spot[COLUMN]]) - 1
+        return (
+            self.in_column[spot[COLUMN]] * 2 >= others
+            and self._row_holds(spot, pointed)
+            and pointed.key not in self.taken
+            and self._is_in_line(spot, pointed)
+            and not self.naming.is_foreign(spot, pointed, COLUMN)
+        )
 
-    def _labels_known(self, spot: Spot) -> int:
-        cell = self.cells[spot]
-        return self.wordings[spot].bits(" ".join((*cell.row, *cell.column))).bit_count()
+    def _is_in_line(self, spot: Spot, value: Value) -> bool:
+        """It is the measure of its column; or the column has many, and it is its row's or its labels name it."""
+        above = self.alignment.tied(self.grid.above(spot))
+        measures = set(map(_measure_words, above))
+        if _measure_words(value) in measures:
+            return True
+        beside = set(map(_measure_words, self.alignment.tied(self.grid.beside(spot))))
+        named = bool(self.naming.wordings[spot].mask([value.measure]))
+        return (len(measures) > 1 or len(above) < 2) and (named or _measure_words(value) in beside)
 
-    def _judge_by_structure(self, spot: Spot) -> bool:
-        if not (votes := self.votes[spot]):
+    def _fits_column(self, spot: Spot, shift: int) -> bool:
+        """Whether a neighbouring measure fits the rest of the column as well as the one that was chosen."""
+        alignment = self.alignment
+        above = [other for other in self.grid.above(spot) if other in alignment.anchored]
+        shifted = {other: alignment.index.at(alignment.chosen[other].key + shift) for other in above}
+        return bool(above) and all(
+            any(agrees_with(self.grid.cells[other].reading, value) for value in values)
+            for other, values in shifted.items()
+        )
+
+    def _is_as_good(self, spot: Spot, own: Value, pointed: Value) -> bool:
+        """A column may mix sources, so a value that is named no worse than the one pointed to stands."""
+        alignment, naming = self.alignment, self.naming
+        if naming.is_foreign(spot, own, ROW, COLUMN) or own.cost >= pointed.cost + LOG_COST:
             return False
-        cell, wording, (pointed, count) = self.cells[spot], self.wordings[spot], votes[0]
-        others = len(self.grid.columns[spot[1]]) - 1
-        if self.in_column[spot[1]] * 2 < others or not self._row_holds(spot, pointed):
+        if not (naming.names_both(spot, own) or spot in alignment.held):
             return False
-        if pointed.key in self.taken or not self._in_line(spot, pointed) or self.alignment.is_foreign(spot, pointed, 1):
+        if lead := naming.words_had(spot, own) - naming.words_had(spot, pointed):
+            return lead > 0
+        runs = [_RUN.findall("/".join(value.address)) for value in (own, pointed)]
+        own_use = spot in alignment.chosen and alignment.chosen[spot].identity == own.identity
+        if alignment.uses[own.identity] > own_use or (all(runs) and runs[0] != runs[1]):
             return False
-        for own in cell.agreeing[:4]:
-            labels = self._labels_had(spot, own) - self._labels_had(spot, pointed)
-            if any(self.alignment.is_foreign(spot, own, axis) for axis in (0, 1)):
-                continue
-            free = self.uses[_identity(own)] <= (spot in self.chosen and _identity(own) == _identity(self.chosen[spot]))
-            named = self.alignment.names(spot, own) == 2 or spot in self.alignment.held
-            runs = [_RUN.findall("/".join(value.address)) for value in (own, pointed)]
-            other_run = all(runs) and runs[0] != runs[1]
-            if own.cost < pointed.cost + LOG_COST and named and (labels > 0 or (labels == 0 and free and not other_run and merit(own, wording) > merit(pointed, wording) - TIE * (2 if cell.reading.digits > 3 else 0.5))):
-                cell.match(own, "words", BY_WORDS)
-                return True
-        scale = self._scale(spot, pointed)
-        rivals = {round(value.amount, 9) for value, votes_for in votes if votes_for == count}
-        sure = (count > 1 or self.alignment.names(spot, pointed) == 2) and len(rivals) == 1
-        sure = sure and not self._is_lone_series(spot, pointed) and (spot[0] in self.witnessed or self.alignment.names(spot, pointed) == 2)
-        if not _comparable(cell, pointed, scale) or not self.in_column[spot[1]]:
+        allowance = TIE * (2 if self.grid.cells[spot].reading.digits > 3 else 0.5)
+        return merit(own, naming.wordings[spot]) > merit(pointed, naming.wordings[spot]) - allowance
+
+    def _is_sure(self, spot: Spot, pointed: Value) -> bool:
+        votes, named = self.alignment.votes[spot], self.naming.names_both(spot, pointed)
+        tied = {f"{value.amount:.5g}" for value, count in votes if count == votes[0][1]}
+        above = [value.evidence for value in self.alignment.tied(self.grid.above(spot))]
+        files = {stored.file for stored in above}
+        # From another file than all its neighbours, or a series among single values, it may mean something else.
+        elsewhere = len(above) > 1 and len(files) == 1 and pointed.evidence.file not in files
+        lone_series = len(pointed.evidence.series) > 1 and not any(len(stored.series) > 1 for stored in above)
+        witnessed = named or (votes[0][1] > 1 and spot[ROW] in self.witnessed)
+        return witnessed and len(tied) == 1 and not (elsewhere or lone_series)
+
+    def _contradict(self, spot: Spot, pointed: Value) -> bool:
+        cell, own = self.grid.cells[spot], self.alignment.chosen.get(spot)
+        scale, sure = self._scale(spot, pointed), self._is_sure(spot, pointed)
+        borrowed = own is not None and own.kind <= Kind.SUMMARY and self.naming.is_foreign(spot, own, COLUMN)
+        if not self.in_column[spot[COLUMN]] or not (
+            is_comparable(cell, pointed, scale) or (sure and borrowed)
+        ):
             cell.leave("the cells around it line up with the stored results, but it is another quantity")
-            return not cell.agreeing or sure
-        if not sure and cell.agreeing and spot[0] not in self.witnessed:
-            cell.leave("it agrees with a stored value, but not with one of the same run as the rest of its row")
+            return sure or own is None
+        if own and not sure and spot[ROW] not in self.witnessed:
+            cell.leave(
+                "it agrees with a stored value, but not with one of the same run as the rest of its row"
+            )
             return True
         reason = "the cells around it line up with the stored results, and this one does not"
         cell.contradict(pointed, "structure", reason, scale, weak=not sure)
-        if spot in self.alignment.held and self.chosen[spot].address[-1] == pointed.address[-1]:
+        if own and spot in self.alignment.held and _measure_words(own) == _measure_words(pointed):
             cell.fault = "spliced"
         return True
 
-    def _is_lone_series(self, spot: Spot, value: Value) -> bool:
-        """Its neighbours are single values, so they do not tell whether its last value or its mean is meant."""
-        others = (self.chosen.get((row, spot[1])) for row in nearest(self.grid.columns[spot[1]], spot[0]))
-        return len(value.evidence.series) > 1 and not any(len(other.evidence.series) > 1 for other in others if other)
-
-    def _in_line(self, spot: Spot, value: Value) -> bool:
-        """It is the measure of its column, or of its row where the columns are runs, or its name has both."""
-        row, column = spot
-        leaves = [
-            {self.chosen[near].address[-1] for near in line if near in self.aligned}
-            for line in (
-                [(r, column) for r in nearest(self.grid.columns[column], row)],
-                [(row, c) for c in nearest(self.grid.rows[row], column)],
-            )
-        ]
-        leaf = value.address[-1]
-        return leaf in leaves[0] or (len(leaves[0]) > 1 and leaf in leaves[1]) or leaf[:1] == "[" or (len(leaves[0]) != 1 or self.in_column[column] < 2) and bool(self.wordings[spot].mask([leaf]))
-
     def _scale(self, spot: Spot, value: Value) -> float:
         """That of the same measure in the column's other cells, which shows whether percentages are printed."""
-        row, column = spot
+        cells, chosen = self.grid.cells, self.alignment.chosen
         scales = Counter(
-            self.cells[near, column].reading.scale_for(other.amount, loose=True)
-            for near in nearest(self.grid.columns[column], row)
-            if (other := self.chosen.get((near, column))) and other.amount and other.address[-1] == value.address[-1]
+            cells[other].reading.scale_for(chosen[other].amount, loose=True)
+            for other in self.grid.above(spot)
+            if other in self.alignment.anchored
+            and chosen[other].amount
+            and chosen[other].measure == value.measure
         )
         usual = scales.most_common(1)[0][0] if scales else None
-        return usual or self.cells[spot].reading.nearest_scale(value.amount)
-
-    def _judge_by_words(self, spot: Spot) -> None:
-        cell, wording = self.cells[spot], self.wordings[spot]
-        by_name = ranked(self.alignment.by_name(cell), wording)
-        named = [(score, value) for score, value in by_name[:40] if self._fully_names(spot, value)]
-        most = max((self._labels_had(spot, value) for _, value in named), default=0)
-        cut = [value for _, value in named if agrees_with(cell.reading, value, loose=True)]
-        for own in (*cell.agreeing[:4], *cut):
-            plain = own.kind <= Kind.SUMMARY or cell.reading.digits > 2 or not named
-            plain &= not named or merit(own, wording) > named[0][0] - 2 * TIE or cell.reading.digits > 2
-            taken = self.uses[_identity(own)] > 1 and not self._is_reference(spot, own) and weight(cell) == 1 and len(self.grid.cells) > 1
-            if not (taken and self._labels_had(spot, own) < self._labels_known(spot)) and self.alignment.names(spot, own) == 2 and self._labels_had(spot, own) >= most and plain:
-                if cell.reading.digits > 3 or self._chance(spot, own) < 0.5:
-                    cell.match(own, "words", BY_WORDS)
-                    return
-        exact = [(score, value) for score, value in named if self._is_only_measure(spot, value)]
-        own_value = self.chosen.get(spot)
-        rare = own_value is not None and cell.reading.digits > 3 and self.uses[_identity(own_value)] == 1
-        if exact and not rare and _comparable(cell, best := exact[0][1], cell.reading.nearest_scale(best.amount)):
-            rivals = {f"{value.amount:.3g}" for score, value in named if score > exact[0][0] - TIE}
-            sure = len(rivals) == 1 and best.kind <= Kind.SUMMARY and best.cost < LOG_COST
-            cell.contradict(best, "words", "the value that its row and column name differs", weak=not sure)
-        elif own_value:
-            self._judge_by_value(spot, own_value)
-
-    def _fully_names(self, spot: Spot, value: Value) -> bool:
-        cell, wording = self.cells[spot], self.wordings[spot]
-        labels = [*cell.row[-1:], *cell.column[-1:], *filter(wording.bits, (*cell.row[:-1], *cell.column[:-1]))]
-        labels = [label.partition(" (")[0] if not wording.bits(label.partition(" (")[2]) else label for label in labels]
-        return (
-            value.kind != Kind.ELEMENT
-            and bool(cell.row and cell.column)
-            and all(wording.covers(label, value.address) > 0.6 for label in labels)
-        )
-
-    def _is_only_measure(self, spot: Spot, value: Value) -> bool:
-        """The value's own name says nothing that the table does not, and the cell is not a change in it."""
-        cell, wording = self.cells[spot], self.wordings[spot]
-        leaf = " ".join(value.address[-2:] if value.address[-1] in {"mean", "max", "min"} else value.address[-1:])
-        words = spellings(self.index.lexicon.title(leaf))
-        said = all(token in QUALIFIERS or not ways.isdisjoint(wording.words) for token, ways in words)
-        changes = cell.number.text[0] == "+" or cues.DELTAS.search(self.grid.table.caption[:80])
-        said &= bool(wording.mask(value.address[-2:] if value.members or value.evidence.summary else value.address[-1:]) & wording.bits(cell.label))
-        return said and not changes and spot[1] % SLOTS == 0 and len(leaf) < 60
-
-    def _chance(self, spot: Spot, own: Value) -> float:
-        wording = self.wordings[spot]
-        least = merit(own, wording) - TIE
-        return chance_in(self.cells[spot].reading, self.index, lambda value: merit(value, wording) >= least)
-
-    def _judge_by_value(self, spot: Spot, own: Value) -> None:
-        cell = self.cells[spot]
-        half_named = self.alignment.names(spot, own) > 0 or spot in self.aligned
-        cell.chance = self._chance(spot, own)
-        if any(self.alignment.is_foreign(spot, own, axis) for axis in (0, 1)) and cell.reading.digits < 6 and cell.number.value:
-            cell.leave("the stored value that agrees with it is named for another row or column")
-        elif self.uses[_identity(own)] > 1 and not self._is_reference(spot, own):
-            cell.leave("the stored value that agrees with it is that of another cell")
-        elif self._strays(spot, own):
-            cell.leave("the stored value that agrees with it is another measure than the rest of its column")
-        elif not half_named and (own.kind > Kind.SUMMARY or cell.reading.digits < 3):
-            cell.leave("a stored value agrees, but nothing ties it to this row or column")
-        elif cell.chance <= MOST_CHANCE * (2 if half_named else 1):
-            cell.match(own, "value", "a stored value agrees, though its name says little of this cell")
-        else:
-            cell.leave("a stored value agrees, but so would many numbers near it")
-
-    def _strays(self, spot: Spot, own: Value) -> bool:
-        rows = nearest(self.grid.columns[spot[1]], spot[0])
-        measures = [self.chosen[row, spot[1]].measure for row in rows if (row, spot[1]) in self.aligned]
-        return len(measures) > 1 and len(set(measures)) == 1 and own.measure != measures[0] and not self.alignment.names_line(spot, own, 0)
-
-    def _is_reference(self, spot: Spot, own: Value) -> bool:
-        """No other cell has a better title to the value: a table may print one baseline many times."""
-        row, column = spot
-        line = [(r, column) for r in nearest(self.grid.columns[column], row)]
-        line += [(row, c) for c in nearest(self.grid.rows[row], column)]
-        twins = [other for other in line if other in self.chosen and _identity(self.chosen[other]) == _identity(own)]
-        return bool(twins) and all(
-            other not in self.aligned and self._labels_had(other, own) <= self._labels_had(spot, own) for other in twins
-        )
+        return usual or cells[spot].reading.nearest_scale(value.amount)
 
 
-def _comparable(cell: Binding, value: Value, scale: float) -> bool:
-    printed, stored = abs(cell.number.value), abs(value.amount * scale)
-    return max(printed, stored) <= MOST_APART * max(min(printed, stored), cell.number.step * 10)
-
-
-def _identity(value: Value) -> tuple[str, float]:
-    """The same for the copies of a value, and for the last of a series that is also its best."""
-    return value.measure, value.amount
+def _measure_words(value: Value) -> frozenset[str]:
+    return frozenset(tokens(value.measure)) - {"mean"}

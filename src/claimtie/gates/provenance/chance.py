@@ -25,7 +25,9 @@ def agrees_with(reading: Reading, value: Value, *, loose: bool = False) -> bool:
     step = 0.0 if value.members else value.evidence.step
     scale = reading.scale_for(value.amount, step, loose=loose)
     # Neither a count nor a fraction is a stored percentage.
-    return scale is not None and not (scale == 0.01 and (abs(value.amount) <= 1 or (value.amount % 1 == 0 and value.amount != 100)))
+    return scale is not None and not (
+        scale == 0.01 and (abs(value.amount) <= 1 or (value.amount % 1 == 0 and value.amount != 100))
+    )
 
 
 def _window(reading: Reading) -> float:

@@ -26,7 +26,11 @@ def bind_changes(column: list[Binding], grid: Grid, index: ValueIndex) -> None:
         digits.update(dict.fromkeys(explanations, cell.reading.digits))
     for cell, explanations in found.items():
         best = max(explanations, key=digits.__getitem__, default=None)
-        if best and digits[best] >= LEAST_DIGITS and sum(best in others for others in found.values()) * 2 > len(cells):
+        if (
+            best
+            and digits[best] >= LEAST_DIGITS
+            and sum(best in others for others in found.values()) * 2 > len(cells)
+        ):
             settle(cell, explanations[best], replace(cell.reading, signed=False, scales=(1.0, 100.0)))
 
 

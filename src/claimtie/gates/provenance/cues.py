@@ -46,5 +46,7 @@ OURS = cue(r"\b(?:we|our|ours)\b|本文|我们")
 DELTAS = cue(r"\b(?:deltas?|differences?|changes?|gains?|drops?|gaps?|relative to|improvements?)\b|[Δ∆]")
 HEDGE = cue(r"[~≈]|\b(?:about|around|roughly|approximately|near(?:ly)?|almost|up to|over|under)\b|约")
 ACROSS = cue(r"\b(?:across|on average|averag\w+|overall|pooled|subset|without|when|only)\b")
-AGAINST = cue(r"\b(?:than|compared (?:to|with)|relative to|versus|vs\.?|over|against|outperform\w*|beat\w*|unlike)\s")
+AGAINST = cue(
+    r"\b(?:than|compared (?:to|with)|relative to|versus|vs\.?|over|against|outperform\w*|beat\w*|unlike)\s"
+)
 EQUAL = cue(r"\b(?:both|same|identical\w*|equal\w*|ties?|tied|match\w*|unchanged|remain\w*|all|each|also)\b")

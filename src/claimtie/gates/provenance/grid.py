@@ -1,6 +1,7 @@
 """A table as a grid of numbers, each with the labels of its row and column."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from claimtie.schema.manuscript import Passage, Table
 
 Spot = tuple[int, int]
 SLOTS = 8  # numbers in one cell, as in "85.2 (+3.1)": each is a column of its own
+REACH = 18  # rows or columns either side that bear on a cell
 MOST_NUMBERS = 6  # a cell with more lists the values of a setting
 _UNITS = {"KB", "MB", "GB", "TB", "FPS"}
 MOST_LETTERS = 8  # a cell with more is a label or a remark
@@ -23,10 +25,10 @@ _DESCRIBES = cue(
     r"used|details)|statistics of|notation|(?:training|model|experimental) (?:configurations?|settings|set-?up)\W*$|"
     r"\bexpected\b|\bprojected\b|timeline|超参"
 )
-_SETTING = cue(
-    rf"^\W*(?:{cues.SETTING_NAMES}|epochs?|layers?|year|rank|size|id|[a-zα-ω](?:_\w+)?)\W*$"
+_SETTING = cue(rf"^\W*(?:{cues.SETTING_NAMES}|epochs?|layers?|year|rank|size|id|[a-zα-ω](?:_\w+)?)\W*$")
+_COUNT = cue(
+    r"^#|^n\b|param|size|sample|class|feature|node|edge|dim|row|column|instance|example|train|test|total"
 )
-_COUNT = cue(r"^#|^n\b|param|size|sample|class|feature|node|edge|dim|row|column|instance|example|train|test|total")
 
 
 @dataclass(slots=True)
@@ -41,6 +43,19 @@ class Grid:
     def bindings(self) -> list[Binding]:
         return [*self.cells.values(), *self.spreads]
 
+    def above(self, spot: Spot) -> list[Spot]:
+        """The other cells of its column, above or below, the nearest first."""
+        return [(row, spot[1]) for row in nearest(self.columns[spot[1]], spot[0])]
+
+    def beside(self, spot: Spot) -> list[Spot]:
+        return [(spot[0], column) for column in nearest(self.rows[spot[0]], spot[1])]
+
+
+def nearest(places: list[int], here: int) -> list[int]:
+    at = bisect_left(places, here)
+    around = places[max(0, at - REACH) : at + REACH]
+    return sorted((place for place in around if place != here), key=lambda place: abs(place - here))
+
 
 def _is_numeric(cell: Passage) -> bool:
     if not cell.numbers or any(letter.isalpha() for letter in cell.text[: cell.numbers[0].start]):
@@ -48,7 +63,9 @@ def _is_numeric(cell: Passage) -> bool:
     if len(cell.numbers) > MOST_NUMBERS or re.match(r"-[A-Za-z]|\.\d", cell.text[cell.numbers[0].end :]):
         return False
     words = re.findall(r"[^\W\d]{2,}", re.sub(r"\([^()]*\)|\[cite\]", "", cell.text))
-    return len(words) <= 1 and all(len(word) <= MOST_LETTERS and not word.isupper() or word in _UNITS for word in words)
+    return len(words) <= 1 and all(
+        len(word) <= MOST_LETTERS and not word.isupper() or word in _UNITS for word in words
+    )
 
 
 def _label_columns(table: Table, body: list[list[Passage]]) -> set[int]:
@@ -86,7 +103,9 @@ def read_grid(table: Table) -> Grid:
     first_data = min(set(range(len(data[0]))) - label_columns, default=0)
     headings = [_distinct([row[column].text for row in head]) for column in range(len(data[0]))]
     results = not _DESCRIBES.search(f"{' '.join(map(' '.join, headings))} {table.caption.split('. ')[0]}")
-    if zone(table.section) in {"others", "setup"} and not cues.METRIC.search(" ".join(map(" ".join, headings))):
+    if zone(table.section) in {"others", "setup"} and not cues.METRIC.search(
+        " ".join(map(" ".join, headings))
+    ):
         results = results and bool(re.search(r"(?i)result|performance|ablation|compar", table.caption))
     band, above, seen = "", dict[int, str](), set[Passage]()
     for index, row in enumerate(body):
@@ -123,13 +142,16 @@ def _add_cell(
     units = f"{labels} {cell.text} {'%' if re.search(r'%|percent', grid.table.caption) else ''}"
     context = f"{', '.join(row)} | {', '.join(column)}: {cell.text}".lstrip(" |:")
     firm = results and not any(
-        _SETTING.search(label) and len(label) > 1 and not cues.METRIC.search(label) for label in (*row[-1:], *column[-1:])
+        _SETTING.search(label) and len(label) > 1 and not cues.METRIC.search(label)
+        for label in (*row[-1:], *column[-1:])
     )
     slot, centres = 0, [number for number in cell.numbers if not number.spread_of]
     halves = column[-1].split(" / ") if column else []
     for number in cell.numbers:
         before = cell.text[: number.start]
-        rough = bool(re.search(r"(?i)\b[nk] ?= ?$", before)) or (number.step >= 1 and before[-1:] in {"~", "≈"} and number.unit != "%")
+        rough = bool(re.search(r"(?i)\b[nk] ?= ?$", before)) or (
+            number.step >= 1 and before[-1:] in {"~", "≈"} and number.unit != "%"
+        )
         if len(halves) == len(centres) > 1 and not number.spread_of:
             column = (*column[:-1], halves[min(slot, len(halves) - 1)].strip())
         signed = not (cues.CHANGE.search(" ".join(column)) or slot)

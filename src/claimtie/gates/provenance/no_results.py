@@ -14,9 +14,13 @@ def no_results(traced: Traced) -> Iterator[Finding]:
     bound = sum(claim.value is not None for claim in traced.claims)
     if bound > MOST_TRACED * len(traced.claims) or any(value.file in results for value in project.evidence):
         return
-    groups = traced.take(lambda claim: claim.status == "UNTRACEABLE" and claim.fault not in {"direction", "total"})
+    groups = traced.take(
+        lambda claim: claim.status == "UNTRACEABLE" and claim.fault not in {"direction", "total"}
+    )
     if claims := [claim for group in groups for claim in group]:
-        lack = "No result file could be read" if traced.unread_results else "The project ships no result files"
+        lack = (
+            "No result file could be read" if traced.unread_results else "The project ships no result files"
+        )
         count = f"{len(claims)} number{'s' * (len(claims) > 1)}"
         yield Finding(
             rule="no-results",

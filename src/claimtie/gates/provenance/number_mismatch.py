@@ -60,6 +60,8 @@ def _slip(group: list[Binding], traced: Traced) -> Finding:
         message=f"The paper prints {first.number.text}{what}, but {gives} {first.expected_text}{why}.{further(group)}",
         locations=places,
         claims=[claim.id for claim in group],
-        remedy="Check which value is meant." if first.weak else "Print the stored values; `claimtie heal` writes them.",
+        remedy="Check which value is meant."
+        if first.weak
+        else "Print the stored values; `claimtie heal` writes them.",
         next_step="ask" if first.weak else "correct",
     )

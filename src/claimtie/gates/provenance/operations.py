@@ -27,7 +27,11 @@ def operations_for(binding: Binding) -> tuple[str, ...]:
         return ("difference",) if changed else ()
     listed = bool(cues.CHANGE.search(before + after)) and bool(re.search(r"(?:\(|and |, |[–-])$", before))
     changes = ("difference", "relative change") if changed or listed else ()
-    share = re.match(r"%\)? (?:of|as)\b", after) or re.search(r"\d ?(?:/|of) ?\d", before + after) or re.match(r"% \w+ rate", after)
+    share = (
+        re.match(r"%\)? (?:of|as)\b", after)
+        or re.search(r"\d ?(?:/|of) ?\d", before + after)
+        or re.match(r"% \w+ rate", after)
+    )
     return (*changes, "ratio") if share else changes
 
 
@@ -35,6 +39,12 @@ def is_span(old: Binding, new: Binding) -> bool:
     """Whether the two read "from A to B"."""
     text, start, end = old.passage.text, old.number, new.number
     between = text[start.end : end.start]
-    if old.passage is not new.passage or not 0 < len(between) < 60 or not re.search(r"\bto\b|→|到|至", between):
+    if (
+        old.passage is not new.passage
+        or not 0 < len(between) < 60
+        or not re.search(r"\bto\b|→|到|至", between)
+    ):
         return False
-    return "→" in between or bool(re.search(r"(?i)\bfrom \D{0,25}$|从 ?$", text[max(0, start.start - 30) : start.start]))
+    return "→" in between or bool(
+        re.search(r"(?i)\bfrom \D{0,25}$|从 ?$", text[max(0, start.start - 30) : start.start])
+    )

@@ -31,7 +31,9 @@ class Prose:
     def __init__(self, index: ValueIndex, cells: list[Binding], sentences: list[list[Binding]]) -> None:
         self.index = index
         self.tables = Printed(cells, index.lexicon)
-        self._quoted = Counter(_digits(binding) for sentence in sentences for binding in sentence if binding.firm)
+        self._quoted = Counter(
+            _digits(binding) for sentence in sentences for binding in sentence if binding.firm
+        )
         self.wordings: dict[Binding, Wording] = {}
         self._earlier: list[Binding] = []
 
@@ -51,13 +53,28 @@ class Prose:
         """An abstract repeats a gain that only the results section works out."""
         computed: dict[tuple[float, float, str], Binding] = {}
         for binding in self.wordings:
-            if binding.basis in {"arithmetic", "table", "words"} and binding.reading.digits > 1 and binding.firm and not binding.weak:
-                computed.setdefault((abs(binding.number.value), binding.number.step, binding.number.unit), binding)
+            if (
+                binding.basis in {"arithmetic", "table", "words"}
+                and binding.reading.digits > 1
+                and binding.firm
+                and not binding.weak
+            ):
+                computed.setdefault(
+                    (abs(binding.number.value), binding.number.step, binding.number.unit), binding
+                )
         for binding in self.wordings:
             first = computed.get((abs(binding.number.value), binding.number.step, binding.number.unit))
-            if first and first.value and (binding.status == "UNTRACEABLE" or binding.weak) and not (binding.follows or binding.outnamed) and first is not binding:
+            if (
+                first
+                and first.value
+                and (binding.status == "UNTRACEABLE" or binding.weak)
+                and not (binding.follows or binding.outnamed)
+                and first is not binding
+            ):
                 wording = self.wordings[binding]
-                if first.computed is None and wording.weight(wording.mask([first.value.measure])) < NEAR:
+                if first.computed is None and (
+                    wording.weight(wording.mask([first.value.measure])) < NEAR or not binding.firm
+                ):
                     continue
                 binding.reading, binding.computed = first.reading, first.computed
                 reason = f"it repeats the {first.number.text} at line {first.number.line}"
@@ -65,7 +82,13 @@ class Prose:
                     binding.match(first.value, first.basis, reason, first.scale)
                     binding.agreeing = first.agreeing
                 else:
-                    binding.contradict(first.value, first.basis, f"{reason}, which is contradicted", first.scale, weak=first.weak)
+                    binding.contradict(
+                        first.value,
+                        first.basis,
+                        f"{reason}, which is contradicted",
+                        first.scale,
+                        weak=first.weak,
+                    )
                     binding.follows = first
 
     def _wording(self, binding: Binding, before: str) -> Wording:
@@ -89,7 +112,9 @@ class Prose:
         """A cell that other sentences quote is a headline, and the likelier to be quoted again."""
         digits = _digits(self.tables.cells[value])
         elsewhere = self._quoted[digits] - (binding.firm and digits == _digits(binding))
-        return merit(value, self.wordings[binding]) + IN_A_TABLE + QUOTED * min(elsewhere, 3) * (len(digits) > 1)
+        return (
+            merit(value, self.wordings[binding]) + IN_A_TABLE + QUOTED * min(elsewhere, 3) * (len(digits) > 1)
+        )
 
     def _bind_directly(self, binding: Binding, wording: Wording) -> None:
         reading = binding.reading
@@ -99,8 +124,15 @@ class Prose:
         # Of two cells that are named alike, the one that holds.
         repeated.sort(key=lambda pair: -pair[0] - _STANDING[self.tables.cells[pair[1]].status])
         options = repeated[:1] + stored[:1]
-        if repeated and stored and reading.digits < 3 and self.tables.cells[repeated[0][1]].status != "MATCH" and stored[0][0] >= repeated[0][0] - IN_A_TABLE:
+        if (
+            repeated
+            and stored
+            and reading.digits < 3
+            and self.tables.cells[repeated[0][1]].status != "MATCH"
+            and stored[0][0] >= repeated[0][0] - IN_A_TABLE
+        ):
             options = stored[:1]
+        binding.alike = [self.tables.cells[value] for _, value in repeated[:4]]
         if not options:
             return
         score, value = max(options, key=lambda option: option[0])
@@ -112,7 +144,9 @@ class Prose:
         cell = self.tables.cells.get(value)
         worded = wording.weight(wording.mask(value.address)) >= WORDED
         if not worded:
-            binding.chance = chance_in(reading, self.tables.index if cell else self.index, lambda v: v.kind <= value.kind)
+            binding.chance = chance_in(
+                reading, self.tables.index if cell else self.index, lambda v: v.kind <= value.kind
+            )
         if not _is_believable(binding, score, likelihood, worded, cell is not None):
             binding.leave("a stored value agrees, but no better than chance would have it")
         elif cell:
@@ -128,8 +162,14 @@ def _is_believable(binding: Binding, score: float, likelihood: float, worded: bo
     if not binding.firm:
         return worded and score >= (1.5 if digits < 3 else WORDED) and likelihood >= LEAST_ODDS * 2
     if not worded:
-        return (binding.chance or 0) <= MOST_CHANCE * (2 if in_table else 1) and digits > 1 and likelihood >= LEAST_ODDS
-    return likelihood >= LEAST_ODDS or (digits > 2 and in_table and likelihood >= LEAST_ODDS / (10 if digits > 3 else 2))
+        return (
+            (binding.chance or 0) <= MOST_CHANCE * (2 if in_table else 1)
+            and digits > 1
+            and likelihood >= LEAST_ODDS
+        )
+    return likelihood >= LEAST_ODDS or (
+        digits > 2 and in_table and likelihood >= LEAST_ODDS / (10 if digits > 3 else 2)
+    )
 
 
 def _inherit(binding: Binding, cell: Binding, printed: Value) -> None:
@@ -148,7 +188,9 @@ def _inherit(binding: Binding, cell: Binding, printed: Value) -> None:
     elif binding.reading.digits < min(3, cell.reading.digits):
         binding.leave(f"it may round {where}, which is contradicted")
     else:
-        binding.contradict(cell.value, "table", f"it repeats {where}, which is contradicted", scale, weak=cell.weak)
+        binding.contradict(
+            cell.value, "table", f"it repeats {where}, which is contradicted", scale, weak=cell.weak
+        )
         binding.follows = cell
 
 

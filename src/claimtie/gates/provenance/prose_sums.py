@@ -25,8 +25,17 @@ LEAST_WORDS = 0.5
 LEAST_ODDS = 2.0
 
 
-def bind_computed(binding: Binding, wording: Wording, sentence: list[Binding], earlier: list[Binding], tables: Printed, index: ValueIndex) -> None:
-    if not (binding.firm or (binding.number.unit in {"%", "×", "pp", "points"} and binding.reading.digits > 1)):
+def bind_computed(
+    binding: Binding,
+    wording: Wording,
+    sentence: list[Binding],
+    earlier: list[Binding],
+    tables: Printed,
+    index: ValueIndex,
+) -> None:
+    if not (
+        binding.firm or (binding.number.unit in {"%", "×", "pp", "points"} and binding.reading.digits > 1)
+    ):
         return
     operations = operations_for(binding)
     scales = (1.0, 100.0) if 100.0 in binding.reading.scales or binding.number.unit == "points" else (1.0,)
@@ -38,7 +47,14 @@ def bind_computed(binding: Binding, wording: Wording, sentence: list[Binding], e
     operands = [Operand.of(other) for other in near if other.firm]
     found = next((each for each in _sums_among(near, operations) if each.agrees(reading)), None)
     if found is None and not settled and reading.digits > 2:
-        found = next((each for each in _sums_among([*near, *earlier][:MOST_IN_SENTENCE], operations) if each.agrees(reading)), None)
+        found = next(
+            (
+                each
+                for each in _sums_among([*near, *earlier][:MOST_IN_SENTENCE], operations)
+                if each.agrees(reading)
+            ),
+            None,
+        )
     if found and not (settled and found.value() is None):
         copies = [binding.value, *binding.agreeing] if settled and binding.value else []
         settle(binding, found, reading)
@@ -57,7 +73,9 @@ def _sums_among(bindings: list[Binding], operations: tuple[str, ...]) -> Iterato
             yield from sums(Operand.of(first), Operand.of(second), operations)
 
 
-def _contradict(binding: Binding, operations: tuple[str, ...], reading: Reading, operands: list[Operand]) -> None:
+def _contradict(
+    binding: Binding, operations: tuple[str, ...], reading: Reading, operands: list[Operand]
+) -> None:
     """A sentence with one "from A to B" says itself what its change must be."""
     if len(operands) != 2 or any(operand.wrong for operand in operands):
         return
@@ -68,13 +86,28 @@ def _contradict(binding: Binding, operations: tuple[str, ...], reading: Reading,
         (abs(abs(value.amount) * scale - abs(reading.value)), scale, each, value)
         for each in (Sum(operation, new, old) for operation in operations)
         if (value := each.value())
-        for scale in ((100.0,) if each.operation == "relative change" or (binding.number.unit in {"%", "pp"} and abs(old.printed) <= 1) else (1.0,))
+        for scale in (
+            (100.0,)
+            if each.operation == "relative change"
+            or (binding.number.unit in {"%", "pp"} and abs(old.printed) <= 1)
+            else (1.0,)
+        )
     ]
     if options:
         miss, scale, found, value = min(options, key=lambda option: option[0])
         binding.reading, binding.computed = reading, found
-        sure = miss > 1.5 * reading.step and (len(options) == 1 or miss <= 10 * reading.step) and miss < abs(reading.value)
-        binding.contradict(value, "arithmetic", f"it is not the {found.operation} of the numbers beside it", scale, weak=not sure)
+        sure = (
+            miss > 1.5 * reading.step
+            and (len(options) == 1 or miss <= 10 * reading.step)
+            and miss < abs(reading.value)
+        )
+        binding.contradict(
+            value,
+            "arithmetic",
+            f"it is not the {found.operation} of the numbers beside it",
+            scale,
+            weak=not sure,
+        )
 
 
 def _alike(first: Binding, second: Binding) -> bool:
@@ -95,17 +128,28 @@ def _bind_complement(binding: Binding, operands: list[Operand]) -> bool:
     return False
 
 
-def _pairs(wording: Wording, operands: list[Operand], tables: Printed, index: ValueIndex) -> Iterator[tuple[float, Operand, Operand]]:
+def _pairs(
+    wording: Wording, operands: list[Operand], tables: Printed, index: ValueIndex
+) -> Iterator[tuple[float, Operand, Operand]]:
     """Cells of one row or column, and one measure of two runs, each pair with the weight of its words."""
     printed = [cell for operand in operands if operand.binding and (cell := operand.binding.repeats)]
-    named = [tables.cells[value] for _, value in ranked(tables.index.having_any(wording.words), wording)[:MOST_CELLS]]
+    named = [
+        tables.cells[value]
+        for _, value in ranked(tables.index.having_any(wording.words), wording)[:MOST_CELLS]
+    ]
     for cell in dict.fromkeys([*printed, *named]):
-        beside = [other for other in tables.row(cell) if other.number.step == cell.number.step and _alike(cell, other)]
+        beside = [
+            other
+            for other in tables.row(cell)
+            if other.number.step == cell.number.step and _alike(cell, other)
+        ]
         for other in (*tables.column(cell)[:MOST_PARTNERS], *beside[:MOST_PARTNERS]):
             if other is not cell:
                 mask = wording.mask((*tables.values[cell].address, *tables.values[other].address))
                 across = other.column != cell.column and not set(other.column) & set(cell.column)
-                usual = sum(bool(side.search(f"{cell.label} {other.label}")) for side in (_REFERENCE, _PROPOSED))
+                usual = sum(
+                    bool(side.search(f"{cell.label} {other.label}")) for side in (_REFERENCE, _PROPOSED)
+                )
                 bonus = 0.5 + (cell in printed) + 0.4 * usual - 0.5 * across
                 yield wording.weight(mask) + bonus, Operand.of(cell), Operand.of(other)
     stored = (value for value in index.having_any(wording.words) if value.kind <= Kind.SUMMARY)
@@ -113,17 +157,30 @@ def _pairs(wording: Wording, operands: list[Operand], tables: Printed, index: Va
     for value in (*held[:2], *(value for _, value in ranked(stored, wording)[:MOST_STORED])):
         for _, sibling in index.siblings(value)[:MOST_PARTNERS]:
             score = wording.weight(wording.mask((*value.address, *sibling.address)))
-            if score > wording.weight(wording.mask(value.address)) or sibling.address[-1] == value.address[-1]:
+            if (
+                score > wording.weight(wording.mask(value.address))
+                or sibling.address[-1] == value.address[-1]
+            ):
                 yield score, Operand.stored(value), Operand.stored(sibling)
 
 
 def _bind_to_named(
-    binding: Binding, wording: Wording, operations: tuple[str, ...], reading: Reading, pairs: Iterator[tuple[float, Operand, Operand]]
+    binding: Binding,
+    wording: Wording,
+    operations: tuple[str, ...],
+    reading: Reading,
+    pairs: Iterator[tuple[float, Operand, Operand]],
 ) -> None:
-    scored: list[tuple[float, Sum]] = [(score, each) for score, first, second in pairs for each in sums(first, second, operations)]
-    score, found = max((pair for pair in scored if pair[1].agrees(reading)), key=lambda pair: pair[0], default=(0.0, None))
+    scored: list[tuple[float, Sum]] = [
+        (score, each) for score, first, second in pairs for each in sums(first, second, operations)
+    ]
+    score, found = max(
+        (pair for pair in scored if pair[1].agrees(reading)), key=lambda pair: pair[0], default=(0.0, None)
+    )
     if found is None or score < LEAST_WORDS:
         return
-    likelihood = odds(reading, ((amount, merit) for merit, each in scored for amount in each.amounts()[:1]), score)
+    likelihood = odds(
+        reading, ((amount, merit) for merit, each in scored for amount in each.amounts()[:1]), score
+    )
     if likelihood >= LEAST_ODDS and (reading.digits > 2 or not (found.first.wrong or found.second.wrong)):
         settle(binding, found, reading)

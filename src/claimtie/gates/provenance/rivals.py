@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.chance import agrees_with
+from claimtie.gates.provenance.doubt import is_misplaced
 from claimtie.gates.provenance.index import ValueIndex, ranked
 from claimtie.gates.provenance.operations import operations_for
 from claimtie.gates.provenance.printed import Printed
@@ -17,7 +18,6 @@ LEAST_FIT = 1.2  # two words of the sentence
 CLEAR_LEAD = 0.25
 SLIP_STEPS = 10
 SLIP_SHARE = 0.15
-MOST_DOUBT = 1.1  # on public papers, this flags about two in three swapped numbers and one in twenty true ones
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class _Rival:
 class Rivals:
     """The well named cells and stored values that no other number of the sentence accounts for."""
 
-    def __init__(self, binding: Binding, wording: Wording, sentence: list[Binding], tables: Printed, index: ValueIndex) -> None:
+    def __init__(
+        self, binding: Binding, wording: Wording, sentence: list[Binding], tables: Printed, index: ValueIndex
+    ) -> None:
         self.binding, self.wording, self.tables, self.index = binding, wording, tables, index
         self.others = [other for other in sentence if other is not binding]
 
@@ -42,16 +44,23 @@ class Rivals:
         binding = self.binding
         if not binding.firm or binding.basis == "arithmetic" or binding.follows:
             return
-        in_range = binding.number.range_from or any(other.number.range_from is binding.number for other in self.others)
+        in_range = binding.number.range_from or any(
+            other.number.range_from is binding.number for other in self.others
+        )
         level = not (in_range or operations_for(binding))
         if binding.value is None:
-            if level and (rivals := self._best_named()):
+            stored = binding.reading.digits > 3 and any(
+                value.kind <= Kind.SUMMARY for value in binding.agreeing
+            )
+            if level and not stored and (rivals := self._best_named()):
                 self._contradict(rivals, near_only=True)
             return
         own = self.tables.values[binding.repeats] if binding.repeats else binding.value
         rivals = self._best_named()
         credited = [rival for rival in rivals[:1] if level and self._is_credited(rival, own)]
-        if credited or self._doubt(own, binding.value, rivals) > MOST_DOUBT:
+        if credited or is_misplaced(
+            binding, own, self.wording, self.others, [rival.value for rival in rivals]
+        ):
             name = _Rival(0, own, binding.repeats).name
             binding.leave(f"the value that agrees with it is that of {name}, which does not fit its sentence")
             binding.outnamed = True
@@ -59,49 +68,29 @@ class Rivals:
                 self._contradict(rivals, near_only=False)
 
     def _is_free(self, value: Value) -> bool:
-        return not any(other.reading.digits > 1 and agrees_with(other.reading, value) for other in self.others)
+        return not any(
+            other.reading.digits > 1 and agrees_with(other.reading, value) for other in self.others
+        )
 
     def _best_named(self) -> list[_Rival]:
         unit = self.binding.number.unit
         for source in (self.tables.index, self.index):
             plain = (value for value in source.having_any(self.wording.words) if value.kind <= Kind.SUMMARY)
-            named = (_Rival(score, value, self.tables.cells.get(value)) for score, value in ranked(plain, self.wording)[:MOST_RIVALS])
+            named = (
+                _Rival(score, value, self.tables.cells.get(value))
+                for score, value in ranked(plain, self.wording)[:MOST_RIVALS]
+            )
             found = [
                 rival
                 for rival in named
                 if self._is_free(rival.value)
-                and (rival.cell is None or (rival.cell.firm and len({unit, rival.cell.number.unit} - {""}) < 2))
+                and (
+                    rival.cell is None or (rival.cell.firm and len({unit, rival.cell.number.unit} - {""}) < 2)
+                )
             ]
             if (found and found[0].score >= LEAST_FIT) or self.binding.repeats:
                 return found
         return []
-
-    def _said(self, labels: tuple[str, ...]) -> float:
-        """How much of the best named label stands near the number, from 0 to 1."""
-        shares = (self.wording.weight(self.wording.mask([label])) / max(1, len(tokens(label))) for label in labels)
-        return min(1.0, max(shares, default=0.0))
-
-    def _doubt(self, own: Value, stored: Value, rivals: list[_Rival]) -> float:
-        """Log odds that the number was put here from elsewhere. The weights were fitted on public papers."""
-        binding, wording, cell = self.binding, self.wording, self.binding.repeats
-        weights = [wording.weight(wording.mask(r.value.address)) for r in rivals if not agrees_with(binding.reading, r.value)]
-        fit = wording.weight(wording.mask(own.address))
-        lead = max(-1.0, min(3.0, max(weights, default=0.0) - fit))
-        measure = [stored.measure]
-        row, column = (self._said(cell.row), self._said(cell.column)) if cell else (0.5, min(1.0, wording.weight(wording.mask(measure))))
-        company = [other for other in self.others if other.firm and other.value and other.basis != "arithmetic"]
-        twin = any(other.value is stored and other.number.value == binding.number.value for other in company)
-        stranger = bool(company) and not any(other.value is not stored and _related(binding, other) for other in company)
-        operand = any(other.computed and binding in (other.computed.first.binding, other.computed.second.binding) for other in self.others)
-        if cues.EQUAL.search(binding.passage.text) and twin:
-            twin = stranger = False
-        beside = wording.heaviest
-        if cell and beside & wording.mask(own.address) & ~wording.mask(cell.column):
-            row = max(row, 0.8)
-        displaced = not beside & wording.mask(own.address) and any(beside & wording.mask(r.value.address) for r in rivals[:8])
-        against = 1.2 * displaced + 0.6 * lead + 1.6 * stranger + 2.4 * twin + 0.5 * (cell is not None)
-        favour = 0.7 * row + 1.35 * column + 1.1 * min(row, column) + 1.6 * operand + 1.1 * (fit >= 2.5 and lead <= 0)
-        return 0.8 + against - favour
 
     def _is_credited(self, rival: _Rival, own: Value) -> bool:
         """The words before the number name the rival in full, and nothing in the sentence speaks for `own`."""
@@ -124,24 +113,52 @@ class Rivals:
     def _contradict(self, rivals: list[_Rival], *, near_only: bool) -> None:
         """Name the right value where the sentence singles one out, or all but prints it."""
         binding, number, reading = self.binding, self.binding.number, self.binding.reading
+        if near_only and reading.digits > 3:
+            # A number of many digits that all but prints one value is a slip of that value.
+            slips = [
+                r
+                for r in rivals
+                if abs(r.value.amount * reading.nearest_scale(r.value.amount) - number.value)
+                <= SLIP_STEPS * number.step
+            ]
+            rivals = slips or rivals
         leading = [rival for rival in rivals if rival.score > rivals[0].score - CLEAR_LEAD]
         amounts = {rival: rival.value.amount * reading.nearest_scale(rival.value.amount) for rival in leading}
         reach = min(max(SLIP_STEPS * number.step, SLIP_SHARE * abs(number.value)), abs(number.value) / 2)
-        close = [rival for rival in leading if abs(amounts[rival] - number.value) <= (reach if near_only else abs(number.value))]
+        close = [
+            rival
+            for rival in leading
+            if abs(amounts[rival] - number.value) <= (reach if near_only else abs(number.value))
+        ]
         if len({f"{amounts[rival]:.3g}" for rival in close}) != 1 or close[0].score < LEAST_FIT:
             return
         best, cell = close[0], close[0].cell
         miss = abs(amounts[best] - number.value)
         if miss < number.step * 0.9999 or not self._is_spelled_out(best, least=0.5):
             return
-        reason = f"its sentence names {best.name}" + (f" in the table at line {cell.number.line}" if cell else "")
+        reason = f"its sentence names {best.name}" + (
+            f" in the table at line {cell.number.line}" if cell else ""
+        )
         value = cell.value if cell else best.value
-        held = cell.status == "MATCH" and not cell.weak if cell else best.value.kind == Kind.STORED or best.value.seeds
+        held = (
+            cell.status == "MATCH" and not cell.weak
+            if cell
+            else best.value.kind == Kind.STORED or best.value.seeds
+        )
         slip = miss <= SLIP_STEPS * number.step and reading.digits > 2
-        alone = len({f"{amount:.3g}" for amount in amounts.values()}) == 1 and not cues.ACROSS.search(binding.passage.text)
+        alone = len({f"{amount:.3g}" for amount in amounts.values()}) == 1 and not cues.ACROSS.search(
+            binding.passage.text
+        )
         hedged = cues.HEDGE.search(binding.passage.text[max(0, number.start - 25) : number.start])
         scale = reading.nearest_scale(best.value.amount) * (cell.scale if cell else 1)
-        if value and held and (alone or slip) and reading.digits > 1 and not hedged and abs(value.amount * scale - number.value) >= number.step * 0.56:
+        if (
+            value
+            and held
+            and (alone or slip)
+            and reading.digits > 1
+            and not hedged
+            and abs(value.amount * scale - number.value) >= number.step * 0.56
+        ):
             binding.contradict(value, "words", reason, scale)
         else:
             binding.leave(f"{reason}, which is {amounts[best]:.6g}")
@@ -150,7 +167,11 @@ class Rivals:
         """The sentence has the measure's name; and for a cell, that of its other side, unless it says "we"."""
         if rival.cell is None:
             return self._share(rival.value.measure) == 1
-        row, column = (max(map(self._share, labels), default=0.0) for labels in (rival.cell.row, rival.cell.column))
+        if set(tokens(" ".join(rival.cell.row))) & set(tokens(" ".join(rival.cell.column))):
+            least = 1.0
+        row, column = (
+            max(map(self._share, labels), default=0.0) for labels in (rival.cell.row, rival.cell.column)
+        )
         ours = "ours" in rival.cell.label.lower() and bool(cues.OURS.search(self.binding.passage.text))
         return min(row, column) >= least or (max(row, column) >= least and ours)
 
@@ -158,14 +179,3 @@ class Rivals:
         title = self.index.lexicon.title(name).partition(" (")[0]
         words = [ways for token, ways in spellings(title) if token not in QUALIFIERS]
         return sum(not ways.isdisjoint(self.wording.words) for ways in words) / max(1, len(words))
-
-
-def _related(first: Binding, second: Binding) -> bool:
-    """A sentence compares one measure of several runs, or several measures of one."""
-    one, other = first.repeats, second.repeats
-    if one and other and (one.column == other.column or (one.table is other.table and one.row == other.row)):
-        return True
-    if first.value is None or second.value is None:
-        return False
-    here, there = (set(tokens(value.measure)) for value in (first.value, second.value))
-    return len(here & there) * 2 >= max(len(here), len(there), 1) or first.value.address[:-1] == second.value.address[:-1]

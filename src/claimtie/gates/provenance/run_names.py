@@ -67,7 +67,16 @@ def check_names(grid: Grid, index: ValueIndex) -> None:
         copies = [cell.value, *cell.agreeing]
         own = frozenset().union(*map(_words, (*cell.row, *cell.column)))
         for words in map(_words, (*cell.row, *cell.column)):
-            if not words or not exact[words] or any(name in value.address for value in copies for name in exact[words] if value.address[-1] == cell.value.address[-1]):
+            if (
+                not words
+                or not exact[words]
+                or any(
+                    name in value.address
+                    for value in copies
+                    for name in exact[words]
+                    if value.address[-1] == cell.value.address[-1]
+                )
+            ):
                 continue
             for held in (cell.value, *(value for value in cell.agreeing[:3] if value.kind == Kind.STORED)):
                 if words <= frozenset().union(*(lexicon.forms[name] for name in held.address)):

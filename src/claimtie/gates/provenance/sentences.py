@@ -52,7 +52,9 @@ _BOUND = cue(
     r"(?:[<>≤≥≪≫]=?|\b(?:at (?:least|most)|(?:more|less|fewer|greater|higher|lower|better) than|over|under|"
     r"above|below|within|beyond|exceed\w*|nearly|almost)(?: the| an?)?|超过) ?[-+$~]?$"
 )
-_GOAL = cue(r"\b(?:to|never|not|first) (?:reach|achieve|hit|attain)(?:es|ed)? (?:\d+% (?:and|or) )?$|\bmarks $")
+_GOAL = cue(
+    r"\b(?:to|never|not|first) (?:reach|achieve|hit|attain)(?:es|ed)? (?:\d+% (?:and|or) )?$|\bmarks $"
+)
 _ROUGH = cue(r"(?:[~≈∼]|\b(?:about|around|roughly|approximately|near|circa)|约) ?(?:[\d.,]+ ?[–-] ?)?$")
 _SUPPOSED = cue(
     r"\b(?:expect\w*|anticipat\w*|hypothesi[sz]ed|would|should|might|will|aims?|suppose|for (?:example|instance), if|"
@@ -143,7 +145,11 @@ def _unit_text(number: Number, passage: Passage) -> str:
 def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
     """For each sentence, the numbers that may be claims."""
     for passage in manuscript.sentences:
-        if not passage.numbers or passage.kind == "equation" or _is_quoted(passage, where := zone(passage.section)):
+        if (
+            not passage.numbers
+            or passage.kind == "equation"
+            or _is_quoted(passage, where := zone(passage.section))
+        ):
             continue
         results = _states_results(passage, where)
         kept: dict[Number, Binding] = {}
@@ -164,9 +170,22 @@ def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
                     and number.step >= 0.1
                     and not (number.unit or cues.OUTCOME.search(passage.text))
                 )
-                bound = _BOUND.search(before) or (number.step >= 1 and _GOAL.search(before)) or re.match(r"[%×]?\+", after) or re.search(r"\{[^}]*$", before)
-                precise = number.step < 0.1 and len(re.sub(r"\D", "", number.text).strip("0")) > 2 and not _SUPPOSED.search(passage.text)
-                firm = (results or (precise and not cues.CITATION.search(passage.text))) and measured and not (bound or rough or trivial)
+                bound = (
+                    _BOUND.search(before)
+                    or (number.step >= 1 and _GOAL.search(before))
+                    or re.match(r"[%×]?\+", after)
+                    or re.search(r"\{[^}]*$", before)
+                )
+                precise = (
+                    number.step < 0.1
+                    and len(re.sub(r"\D", "", number.text).strip("0")) > 2
+                    and not _SUPPOSED.search(passage.text)
+                )
+                firm = (
+                    (results or (precise and not cues.CITATION.search(passage.text)))
+                    and measured
+                    and not (bound or rough or trivial)
+                )
             round_figure = bool(_ROUGH.search(before)) or before.endswith("–") or after.startswith("–")
             signed = number.value < 0 and not cues.CHANGE.search(passage.text)
             kept[number] = Binding(

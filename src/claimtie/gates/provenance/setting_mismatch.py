@@ -25,31 +25,51 @@ class _Setting:
 
 _OF = r"(?: \S{1,3})?(?: (?:of|is|was|set to|to))*[ :=(]*$"
 _SETTINGS = [
-    _Setting("number of epochs", rf"\bepochs(?: of training)? ?[:=] ?$|number of (?:training )?epochs{_OF}", r" (?:training )?epochs\b", r"(?:(?:n|num|max|total|train|training|num_train)_?)?epochs"),
+    _Setting(
+        "number of epochs",
+        rf"\bepochs(?: of training)? ?[:=] ?$|number of (?:training )?epochs{_OF}",
+        r" (?:training )?epochs\b",
+        r"(?:(?:n|num|max|total|train|training|num_train)_?)?epochs",
+    ),
     _Setting("batch size", rf"\bbatch.size{_OF}", "", r"(?:\w+_)?batch_?size|bs"),
     _Setting("learning rate", rf"\b(?:learning.rate|lr){_OF}", "", r"(?:\w+_)?(?:learning_rate|lr)"),
     _Setting("weight decay", rf"\bweight.decay{_OF}", "", r"weight_decay|wd"),
     _Setting("dropout", rf"\bdropout(?: rate| probability)?{_OF}", "", r"dropout(?:_rate|_p|_prob)?"),
     _Setting("number of seeds", "", r" (?:random |different |independent )?seeds\b", r"(?:n|num)_seeds"),
-    _Setting("training set size", "", r" train(?:ing)? (?:samples|examples|images)\b", r"(?:n|num|max)_train(?:_samples|_examples)?|train_(?:size|samples)"),
-    _Setting("test set size", "", r" test (?:samples|examples|images)\b", r"(?:n|num|max)_test(?:_samples|_examples)?|test_(?:size|samples)"),
+    _Setting(
+        "training set size",
+        "",
+        r" train(?:ing)? (?:samples|examples|images)\b",
+        r"(?:n|num|max)_train(?:_samples|_examples)?|train_(?:size|samples)",
+    ),
+    _Setting(
+        "test set size",
+        "",
+        r" test (?:samples|examples|images)\b",
+        r"(?:n|num|max)_test(?:_samples|_examples)?|test_(?:size|samples)",
+    ),
 ]
 _LITERAL = r"\d[\d_]*(?:\.\d*)?(?:[eE]-?\d+)?|\.\d+"
-_NOT_STATED = cue(r"\b(?:after|within|first|last|every|by|only|at|than|about|around|would|future|patience of|warm.?up of|warm.?up for) $")
+_NOT_STATED = cue(
+    r"\b(?:after|within|first|last|every|by|only|at|than|about|around|would|future|patience of|warm.?up of|warm.?up for) $"
+)
 
 
 def setting_mismatch(traced: Traced) -> Iterator[Finding]:
     project = traced.project
+    results = {claim.number for claim in traced.claims}
     stated: dict[_Setting, list[tuple[Number, Passage]]] = defaultdict(list)
     for passage in project.manuscript.sentences if project.manuscript else ():
         if passage.numbers and zone(passage.section) != "others" and not cues.QUOTED.search(passage.text):
             for number in passage.numbers:
-                if setting := _setting_of(number, passage):
+                if number not in results and (setting := _setting_of(number, passage)):
                     stated[setting].append((number, passage))
     for setting, statements in stated.items():
         used, mentioned = _values(project, setting)
         # A paper also names the settings of ablations and baselines; only one that names none in use is wrong.
-        agreed = any(math.isclose(number.value, value) for number, _ in statements for value in (*used, *mentioned))
+        agreed = any(
+            math.isclose(number.value, value) for number, _ in statements for value in (*used, *mentioned)
+        )
         if used and not agreed:
             yield _finding(setting, statements, used)
 
@@ -59,7 +79,9 @@ def _setting_of(number: Number, passage: Passage) -> _Setting | None:
     if number.unit or _NOT_STATED.search(before):
         return None
     for setting in _SETTINGS:
-        if (setting.before and cue(setting.before).search(before)) or (setting.after and cue(setting.after).match(after)):
+        if (setting.before and cue(setting.before).search(before)) or (
+            setting.after and cue(setting.after).match(after)
+        ):
             return setting
     return None
 
@@ -69,13 +91,22 @@ def _values(project: Project, setting: _Setting) -> tuple[dict[float, Location],
     key = cue(setting.key)
     used: dict[float, Location] = {}
     for stored in (*project.settings, *project.evidence):
-        if stored.path and key.fullmatch(name := stored.path[-1].rpartition(".")[2].replace("-", "_").replace(" ", "_")):
+        if stored.path and key.fullmatch(
+            name := stored.path[-1].rpartition(".")[2].replace("-", "_").replace(" ", "_")
+        ):
             for value in stored.series or (stored.value,):
-                used.setdefault(value, Location(file=stored.file, line=stored.line, role="set here", quote=f"{name} = {value:g}"))
+                used.setdefault(
+                    value,
+                    Location(
+                        file=stored.file, line=stored.line, role="set here", quote=f"{name} = {value:g}"
+                    ),
+                )
     mentioned: set[float] = set()
     spelled = setting.key.replace(r"(?:\w+_)?", "").replace("_", "[_-]")
     named = cue(rf"(?<![a-z])(?:{spelled})(?![a-z])")
-    assigned = cue(rf"""["']?\]?(?:: ?\w+)?(?:\s*[=:]\s*|,.{{0,40}}default ?= ?| )({_LITERAL})(?![\w.])(?! ?[*/])""")
+    assigned = cue(
+        rf"""["']?\]?(?:: ?\w+)?(?:\s*[=:]\s*|,.{{0,40}}default ?= ?| )({_LITERAL})(?![\w.])(?! ?[*/])"""
+    )
     for file in (*project.inventory.code, *project.inventory.other_code):
         with project.folder.reading(file):
             text = project.folder.text(file)
@@ -83,14 +114,24 @@ def _values(project: Project, setting: _Setting) -> tuple[dict[float, Location],
                 rest = text[match.end() : match.end() + 160].partition("\n")[0]
                 if literal := assigned.match(rest):
                     value, line = float(literal[1].replace("_", "")), text.count("\n", 0, match.start()) + 1
-                    used.setdefault(value, Location(file=file, line=line, role="set here", quote=f"{match[0]}{literal[0]}"))
-                mentioned |= {float(each.replace("_", "")) for each in re.findall(_LITERAL, rest.partition("#")[0])}
+                    used.setdefault(
+                        value,
+                        Location(file=file, line=line, role="set here", quote=f"{match[0]}{literal[0]}"),
+                    )
+                mentioned |= {
+                    float(each.replace("_", "")) for each in re.findall(_LITERAL, rest.partition("#")[0])
+                }
     counts = setting.name.endswith("size")
     return {value: place for value, place in used.items() if value >= 1 or not counts}, mentioned
 
 
-def _finding(setting: _Setting, statements: list[tuple[Number, Passage]], used: dict[float, Location]) -> Finding:
-    said = [Location(file=n.file, line=n.line, page=n.page, role="the paper says", quote=p.text[:240]) for n, p in statements]
+def _finding(
+    setting: _Setting, statements: list[tuple[Number, Passage]], used: dict[float, Location]
+) -> Finding:
+    said = [
+        Location(file=n.file, line=n.line, page=n.page, role="the paper says", quote=p.text[:240])
+        for n, p in statements
+    ]
     values = " or ".join(f"{value:g}" for value in list(used)[:4])
     return Finding(
         rule="setting-mismatch",

@@ -21,7 +21,9 @@ def mark_splices(grid: Grid, index: ValueIndex) -> None:
     """Among cells that no name or structure ties to their row, find those that no one run holds together."""
     for row, columns in grid.rows.items():
         cells = [grid.cells[row, column] for column in columns[:MOST_CELLS]]
-        loose = [cell for cell in cells if cell.basis in {"value", "none"} and cell.reading.digits >= LEAST_DIGITS]
+        loose = [
+            cell for cell in cells if cell.basis in {"value", "none"} and cell.reading.digits >= LEAST_DIGITS
+        ]
         if len(loose) < 2 or BEST.search(" ".join(cells[0].row)):
             continue
         stored = {cell: _measures(cell, index) for cell in loose}
@@ -58,7 +60,11 @@ def spliced_row(traced: Traced) -> Iterator[Finding]:
         cells = [claim for claim in group if claim.fault == "spliced"]
         first, rows = cells[0], {cell.row for cell in cells}
         places = chain(group)
-        places[1:1] = [locate(cell.agreeing[0], "the printed value is stored here") for cell in cells[:3] if cell.agreeing]
+        places[1:1] = [
+            locate(cell.agreeing[0], "the printed value is stored here")
+            for cell in cells[:3]
+            if cell.agreeing
+        ]
         if first.status == "MISMATCH":
             sure = not first.weak
             detail = f"{first.number.text} is of another run than the rest of its row, whose own value is {first.expected_text}"
@@ -66,7 +72,11 @@ def spliced_row(traced: Traced) -> Iterator[Finding]:
             # One such row may be a coincidence or a choice of the best for each metric. Several are neither.
             sure = len(rows) > 1 and not traced.unread_results
             detail = "each number is stored somewhere, but no run has them together"
-        subject = f'The row "{", ".join(first.row)}" is' if len(rows) == 1 else f"{len(rows)} rows of this table are"
+        subject = (
+            f'The row "{", ".join(first.row)}" is'
+            if len(rows) == 1
+            else f"{len(rows)} rows of this table are"
+        )
         yield Finding(
             rule="spliced-row",
             check="C",

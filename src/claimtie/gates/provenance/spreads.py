@@ -26,7 +26,9 @@ def _computed(centre: Value) -> Iterator[Value]:
         for part in centre.parts:
             groups[part.address[place]].append(part.amount)
         if 1 < len(groups) < len(centre.parts):
-            yield from _spreads(centre, [mean(group) for group in groups.values()], f"{len(groups)} group means")
+            yield from _spreads(
+                centre, [mean(group) for group in groups.values()], f"{len(groups)} group means"
+            )
 
 
 def _spreads(centre: Value, amounts: Sequence[float], of: str) -> Iterator[Value]:
@@ -37,15 +39,24 @@ def _spreads(centre: Value, amounts: Sequence[float], of: str) -> Iterator[Value
     by_kind = dict(zip(("sample", "population"), deviations(amounts), strict=True))
     for name, factor in factors.items():
         for kind, deviation in by_kind.items():
-            yield replace(centre, amount=deviation * factor, derivation=f"{kind} {name} of {of}", kind=Kind.POOLED)
+            yield replace(
+                centre, amount=deviation * factor, derivation=f"{kind} {name} of {of}", kind=Kind.POOLED
+            )
 
 
 def _stored(centre: Value, index: ValueIndex) -> Iterator[Value]:
     """Those whose address is the centre's, with a word for spread added or in place of each "mean"."""
     means = sum(tokens(name).count("mean") for name in centre.address)
     for name in _SPREAD_NAMES:
-        for key in (centre.key + key_of(name), *(centre.key + (n + 1) * (key_of(name) - key_of("mean")) for n in range(means))):
-            yield from (value for value in index.at(key) if (value.kind == Kind.STORED or value.evidence.summary) and key != centre.key)
+        for key in (
+            centre.key + key_of(name),
+            *(centre.key + (n + 1) * (key_of(name) - key_of("mean")) for n in range(means)),
+        ):
+            yield from (
+                value
+                for value in index.at(key)
+                if (value.kind == Kind.STORED or value.evidence.summary) and key != centre.key
+            )
 
 
 def bind_spreads(pairs: list[tuple[Binding, Binding]], index: ValueIndex) -> None:
@@ -94,9 +105,18 @@ def _judge(
     own = [*_stored(home, index), *(_computed(home) if home.seeds else ())]
     sure = [value for value in own if _kind(value) == usual or (value.kind == home.kind == Kind.STORED)]
     if spread.number.value == 0 and centre.status == "MATCH" and not any(value.amount for value in own):
-        spread.match(replace(home, amount=0.0, derivation="spread of one value"), "structure", "the stored value does not vary")
+        spread.match(
+            replace(home, amount=0.0, derivation="spread of one value"),
+            "structure",
+            "the stored value does not vary",
+        )
     elif sure and not centre.weak and not (centre.status == "MISMATCH" and near):
         spread.contradict(sure[0], "structure", "the spread of the value before it differs", centre.scale)
+        # One computed from rounded seeds may be off by one in its last digit.
+        spread.weak = (
+            bool(sure[0].derivation)
+            and abs(sure[0].amount * centre.scale - spread.number.value) < 1.5 * spread.number.step
+        )
         spread.follows = centre if centre.status == "MISMATCH" else None
     elif own and home.seeds and not near:
         spread.leave("it is no deviation, error or interval of the values behind the mean before it")

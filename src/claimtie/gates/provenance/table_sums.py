@@ -18,7 +18,9 @@ Formula = tuple[str, int, int, int | None]
 """The operation, the lines of its operands, and the fixed place of the second, such as the baseline's row."""
 
 MOST_LINES = 14  # operands are looked for among the nearest lines
-_COMPUTED = cue(rf"{DELTAS.pattern}|reduc|increas|decreas|speed.?up|ratio|overhead|saving|\brel\b|\bvs\b|diff|retention|degrad|impr|提升")
+_COMPUTED = cue(
+    rf"{DELTAS.pattern}|reduc|increas|decreas|speed.?up|ratio|overhead|saving|\brel\b|\bvs\b|diff|retention|degrad|impr|提升"
+)
 _TOTAL = cue(r"^\W*(?:total|sum|overall|all)\b|总计|合计")
 _AVERAGE = cue(r"\b(?:avg|average|mean|overall|macro)\b|平均")
 
@@ -94,9 +96,19 @@ def _bind_formula(at: int, lines: dict[int, Line], announced: bool) -> None:
         best = max(formulas, key=evidence.__getitem__, default=None)
         # Each printed digit that a formula explains makes a coincidence ten times less likely.
         shared = sum(best in others for others in holding.values())
-        enough = evidence[best] >= (2 if announced else 7) and (shared > 1 or len(holding) < 3 or evidence[best] > 3) if best else False
+        enough = (
+            evidence[best] >= (2 if announced else 7)
+            and (shared > 1 or len(holding) < 3 or evidence[best] > 3)
+            if best
+            else False
+        )
         accused = line[place].status == "MISMATCH" and line[place].basis == "structure"
-        if best and enough and (shared > 1 or (announced and not accused)) and (found := _sum(best, place, lines)):
+        if (
+            best
+            and enough
+            and (shared > 1 or (announced and not accused))
+            and (found := _sum(best, place, lines))
+        ):
             settle(line[place], found, _reading(line[place]))
     if evidence:
         _contradict(evidence.most_common(1)[0][0], holding, at, lines)
@@ -152,17 +164,29 @@ def _bind_total(grid: Grid, spot: Spot, cell: Binding) -> None:
             _contradict_total(cell, sets[0], kinds[0], grid.columns[spot[1]] if across else [], grid, spot)
 
 
-def _contradict_total(cell: Binding, parts: list[Binding], kind: str, rows: list[int], grid: Grid, spot: Spot) -> None:
+def _contradict_total(
+    cell: Binding, parts: list[Binding], kind: str, rows: list[int], grid: Grid, spot: Spot
+) -> None:
     printed = sum(part.number.value for part in parts) / (len(parts) if kind == "mean" else 1)
     slack = sum(part.number.step for part in parts) / (len(parts) if kind == "mean" else 1)
-    if not slack < abs(printed - cell.number.value) < abs(printed) / 2 and (slack >= 1 > abs(printed - cell.number.value) or parts[0].number.step < 1 or abs(printed - cell.number.value) >= abs(printed) / 2):
+    if not slack < abs(printed - cell.number.value) < abs(printed) / 2 and (
+        slack >= 1 > abs(printed - cell.number.value)
+        or parts[0].number.step < 1
+        or abs(printed - cell.number.value) >= abs(printed) / 2
+    ):
         return
     reason = f"the {len(parts)} cells beside it have the {kind} {printed:.6g}"
     cell.leave(reason)
     if value := _total(parts, kind):
         # A mean may be weighted, unless the table's other means are plain.
-        others = (grid.cells[row, spot[1]] for row in rows) if rows else (grid.cells[spot[0], c] for c in grid.rows[spot[0]])
-        plain = kind == "sum" or any(other.basis == "arithmetic" and other.status == "MATCH" for other in others)
+        others = (
+            (grid.cells[row, spot[1]] for row in rows)
+            if rows
+            else (grid.cells[spot[0], c] for c in grid.rows[spot[0]])
+        )
+        plain = kind == "sum" or any(
+            other.basis == "arithmetic" and other.status == "MATCH" for other in others
+        )
         cell.contradict(value, "arithmetic", reason, 1.0, weak=not plain or any(part.weak for part in parts))
     cell.fault = "total"
 
@@ -204,7 +228,9 @@ def _bind_shares(line: Line, columns: dict[int, Line]) -> None:
         if (total := _total(list(parts.values()), "sum")) is None:
             continue
         whole = Operand(total.amount, total.amount, total)
-        shares = {line[row]: Sum("ratio", Operand.of(part), whole) for row, part in parts.items() if row in line}
+        shares = {
+            line[row]: Sum("ratio", Operand.of(part), whole) for row, part in parts.items() if row in line
+        }
         holding = [cell for cell, share in shares.items() if share.agrees(_reading(cell))]
         for cell in filter(_open, holding if len(holding) * 2 > len(line) else ()):
             settle(cell, shares[cell], _reading(cell))

@@ -18,6 +18,8 @@ class Traced:
     claims: list[Binding]
     grids: list[Grid]
     reported: set[Binding] = field(default_factory=set)
+    absent_files: list[str] = field(default_factory=list)
+    """Result files that the paper cites and the project lacks, which shows that it is not shipped whole."""
 
     def take(self, has_cause: Callable[[Binding], bool]) -> list[list[Binding]]:
         """The flagged claims whose root passes the test, by cause. No later rule reports them again."""

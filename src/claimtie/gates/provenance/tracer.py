@@ -25,12 +25,18 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
         check_names(grid, index)
         mark_splices(grid, index)
         bind_sums(grid, index)
-    printed = {cell.value.key for grid in grids for cell in grid.cells.values() if cell.status == "MATCH" and cell.value}
+    printed = {
+        cell.value.key
+        for grid in grids
+        for cell in grid.cells.values()
+        if cell.status == "MATCH" and cell.value
+    }
     for grid in grids:
         _release(grid, printed)
         for cell in grid.cells.values():
             mark_best_seed(cell, index)
         _bind_spreads(grid.bindings, index)
+        _doubt_loose_table(grid)
     cells = [cell for grid in grids for cell in grid.bindings if _is_claim(cell)]
     if main := next((grid for grid in grids if sum(cell.firm for cell in grid.cells.values()) > 3), None):
         for cell in main.cells.values():
@@ -78,3 +84,11 @@ def _release(grid: Grid, printed: set[int]) -> None:
         named = cell.status == "MISMATCH" and cell.basis == "words" and not cell.fault
         if named and cell.value and cell.value.key in printed and cell.value.key not in own:
             cell.leave("the only value of its name is that of another table")
+
+
+def _doubt_loose_table(grid: Grid) -> None:
+    """Where most of a table is tied to nothing, its few contradictions may be ties to the wrong values."""
+    cells = [cell for cell in grid.cells.values() if cell.firm]
+    if sum(cell.value is not None and not cell.weak for cell in cells) * 2 < len(cells):
+        for cell in grid.bindings:
+            cell.weak |= cell.status == "MISMATCH" and cell.fault != "total"

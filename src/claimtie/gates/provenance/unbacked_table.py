@@ -19,7 +19,14 @@ def unbacked_table(traced: Traced) -> Iterator[Finding]:
     for grid in traced.grids:
         cells = [cell for cell in grid.cells.values() if cell.firm and cell.reading.digits > 1]
         tied = sum(cell.value is not None and not cell.weak for cell in cells)
-        if len(cells) < LEAST_CELLS or tied > MOST_TRACED * len(cells):
+        matched = sum(cell.status == "MATCH" for cell in cells)
+        if (
+            len(cells) < LEAST_CELLS
+            or tied > MOST_TRACED * len(cells)
+            or matched > 2 * MOST_TRACED * len(cells)
+        ):
+            continue
+        if any(cell in traced.reported for cell in cells if cell.fault == "spliced"):
             continue
         own = set(grid.bindings)
         if claims := [claim for group in traced.take(own.__contains__) for claim in group]:
@@ -36,13 +43,15 @@ def _rest_is_present(traced: Traced, grid: Grid, cells: list[Binding]) -> bool:
         if in_tables:
             return False
     results = set(traced.project.inventory.results)
-    stored = {word for value in traced.project.evidence if value.file in results for word in tokens(value.locator)}
+    stored = {
+        word for value in traced.project.evidence if value.file in results for word in tokens(value.locator)
+    }
     labels = {label for cell in cells for label in (*cell.row, *cell.column) if METRIC.search(label)}
     return sum(set(tokens(label)) <= stored for label in labels) * 2 > len(labels) > 0
 
 
 def _finding(traced: Traced, grid: Grid, cells: list[Binding], claims: list[Binding]) -> Finding:
-    present = _rest_is_present(traced, grid, cells)
+    present = not traced.absent_files and _rest_is_present(traced, grid, cells)
     missing = sum(cell.status != "MATCH" for cell in cells)
     although = ", although the project's other results are there" if present else ""
     return Finding(

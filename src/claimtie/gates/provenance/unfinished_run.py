@@ -14,9 +14,13 @@ from claimtie.readers.project import Project
 from claimtie.schema.finding import Finding, Location
 
 _STATUS = cue(r"status|state|状态")
-_NAMES = cue(r"\b(?:id|run|name|exp\w*|system|variant|method|model|config\w*|outputs?|results?|files?)\b|实验|编号")
+_NAMES = cue(
+    r"\b(?:id|run|name|exp\w*|system|variant|method|model|config\w*|outputs?|results?|files?)\b|实验|编号"
+)
 _BROKEN = cue(r"fail|crash|error|abort|kill|oom|cancel|diverg|❌|失败")
-_PENDING = cue(r"to.?do|pending|running|progress|queue|planned|block|not |skip|partial|incomplete|⏳|进行中|待|未")
+_PENDING = cue(
+    r"to.?do|pending|running|progress|queue|planned|block|not |skip|partial|incomplete|⏳|进行中|待|未"
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,9 @@ def _tables(project: Project, file: str) -> list[list[tuple[int, list[str]]]]:
         return [[(row[0].line, [cell.text for cell in row]) for row in table.rows] for table in tables]
     lines = project.folder.text(file).splitlines()
     delimiter = max(",;\t", key="".join(lines[:3]).count)
-    return [[(line, next(csv.reader([text[:10_000]], delimiter=delimiter))) for line, text in enumerate(lines, 1)]]
+    return [
+        [(line, next(csv.reader([text[:10_000]], delimiter=delimiter))) for line, text in enumerate(lines, 1)]
+    ]
 
 
 def _rows(project: Project) -> Iterator[_Row]:
@@ -51,8 +57,12 @@ def _rows(project: Project) -> Iterator[_Row]:
                 for line, cells in table if header else ():
                     named = list(zip(header, cells, strict=False))
                     status = " ".join(cell for title, cell in named if _STATUS.search(title))
-                    names = {_compact(cell) for title, cell in named if _NAMES.search(title.replace("_", " "))}
-                    place = Location(file=file, line=line, role="the tracker says", quote=" | ".join(cells)[:240])
+                    names = {
+                        _compact(cell) for title, cell in named if _NAMES.search(title.replace("_", " "))
+                    }
+                    place = Location(
+                        file=file, line=line, role="the tracker says", quote=" | ".join(cells)[:240]
+                    )
                     yield _Row(frozenset(name for name in names if len(name) > 1), status.strip(), place)
 
 
@@ -74,7 +84,11 @@ def unfinished_run(traced: Traced) -> Iterator[Finding]:
         own = row.names - finished
         if claims := [claim for claim, called in names.items() if called & own]:
             # A tracker that still says TODO beside stored results is more often stale than telling.
-            sure = _BROKEN.search(row.status) or all(claim.value is None for claim in claims) and not traced.unread_results
+            sure = (
+                _BROKEN.search(row.status)
+                or all(claim.value is None for claim in claims)
+                and not traced.unread_results
+            )
             yield Finding(
                 rule="unfinished-run",
                 check="C",

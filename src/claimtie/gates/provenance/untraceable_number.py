@@ -13,7 +13,11 @@ def untraceable_number(traced: Traced) -> Iterator[Finding]:
     prose = [claim for group in groups if not group[0].root.table for claim in group]
     prose.sort(key=lambda claim: not claim.headline)
     for group in filter(None, [*(group for group in groups if group[0].root.table), prose]):
-        texts = list(dict.fromkeys(claim.number.text + claim.number.unit * (claim.number.unit in "%×") for claim in group))
+        texts = list(
+            dict.fromkeys(
+                claim.number.text + claim.number.unit * (claim.number.unit in "%×") for claim in group
+            )
+        )
         listed = ", ".join(texts[:NAMED]) + (f" and {len(texts) - NAMED} more" if len(texts) > NAMED else "")
         where = "the text" if group is prose else "this table"
         yield Finding(

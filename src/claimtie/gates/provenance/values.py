@@ -22,10 +22,9 @@ LOG_COST = 0.35  # a log repeats the result file, with fewer digits and looser l
 ONE_SEED_COST = 0.45  # where there are several seeds, a paper prints their mean
 _LOGS = (".log", ".txt", ".out")
 MOST_SEEDS = 30  # a longer list is a curve or a sample, not a seed group
-_SEED = re.compile(
-    r"(?i)(?<![a-z])(?:random_)?(?:seed|fold|trial|rep|repeat|replicate)(?:_?id)?[ _=-]?\d+|(?<=_)s\d+\b"
-)
-_COUNTER = re.compile(r"(?:^|(?<=[_=-]))\d+$|^\[\d+\]$")
+_SEED = re.compile(r"(?i)(?<![a-z])(?:random_)?(?:seed|fold|trial|rep|repeat|replicate)(?:_?id)?[ _=-]?\d+")
+_INTERVAL = re.compile(r"(?i)(?<![a-z])(?:ci|interval|range|bounds?)(?![a-z])")
+_COUNTER = re.compile(r"(?:^|(?<=[_=-])|(?<=_s))\d+$|^\[\d+\]$")
 
 
 class Kind(IntEnum):
@@ -64,9 +63,23 @@ class Value:
     def measure(self) -> str:
         """Its own name, without the step that derived it."""
         address = self.address
-        return next((name for name in reversed(address) if name not in _STEPS and name[:1] != "["), address[-1])
+        return next(
+            (name for name in reversed(address) if name not in _STEPS and name[:1] != "["), address[-1]
+        )
+
     parts: Sequence["Value"] = ()
     """For a mean across records or files, those."""
+
+    @property
+    def record(self) -> tuple[str, ...]:
+        """The run that it is a measure of."""
+        measure = self.measure
+        return tuple(name for name in self.address if name != measure)
+
+    @property
+    def identity(self) -> tuple[str, float]:
+        """The same for the copies of a value, and for the last of a series that is also its best."""
+        return self.measure, self.amount
 
     @property
     def source(self) -> Source:
@@ -107,16 +120,17 @@ def all_values(evidence: list[Evidence]) -> list[Value]:
     for item in evidence:
         if item.path and (_is_sentence(item.path[-1]) or points[item.file, item.path[-1]] > MOST_POINTS):
             continue
-        address = (*_file_address(item.file), *item.path)
-        value = Value(item.value, address, _key(address), item)
+        value = _whole(item)
         if item.summary:
             value.derivation = f"{item.summary} of its rows"
             value.kind = Kind.SUMMARY if item.summary in {"mean", "count"} else Kind.POOLED
             (ends if item.summary == "mean" else others).append(value)
         elif len(item.series) > 1:
             for each in _series_summary(value):
-                (plain if each.kind == Kind.STORED else ends if each.kind == Kind.SUMMARY else others).append(each)
-            others += _elements(value)
+                (plain if each.kind == Kind.STORED else ends if each.kind == Kind.SUMMARY else others).append(
+                    each
+                )
+            others += elements(item)
         elif math.isfinite(item.value):
             plain.append(value)
     over_seeds = list(_seed_summaries(plain + ends))
@@ -130,7 +144,9 @@ def all_values(evidence: list[Evidence]) -> list[Value]:
 @lru_cache(maxsize=2**16)
 def _is_sentence(label: str) -> bool:
     words = pieces(label)
-    return len(words) > LONGEST_LABEL or (" " in label and not _PROSE_WORDS.isdisjoint(words) and len(words) > 3)
+    return len(words) > LONGEST_LABEL or (
+        " " in label and not _PROSE_WORDS.isdisjoint(words) and len(words) > 3
+    )
 
 
 def _key(address: tuple[str, ...]) -> int:
@@ -156,19 +172,30 @@ def _series_summary(base: Value) -> Iterator[Value]:
     if not series:
         return
     size = len(series)
+    if size == 2 and _INTERVAL.search(" ".join(base.address[-2:])):
+        return
     yield Value(series[-1], base.address, base.key, base.evidence, Kind.STORED, f"last of {size}")
     yield _derived(base, max(series), "max", Kind.SUMMARY, f"highest of {size}")
     yield _derived(base, min(series), "min", Kind.SUMMARY, f"lowest of {size}")
     yield from _moments(base, series, Kind.SUMMARY, f"{size} values", seeds=size <= MOST_SEEDS)
 
 
-def _elements(base: Value) -> Iterator[Value]:
-    series = base.evidence.series
-    for place, amount in enumerate(series if len(series) <= LONGEST_LISTED else series[:1]):
+def elements(stored: Evidence) -> list[Value]:
+    """The values of a series, each in its place; of a long one, only the first."""
+    base, listed = _whole(stored), []
+    for place, amount in enumerate(
+        stored.series if len(stored.series) <= LONGEST_LISTED else stored.series[:1]
+    ):
         element = _derived(base, amount, f"[{place}]", Kind.ELEMENT, "")
-        element.locator = f"{base.evidence.locator}[{place}]"
-        element.line = base.evidence.lines[place] if base.evidence.lines else None
-        yield element
+        element.locator = f"{stored.locator}[{place}]"
+        element.line = stored.lines[place] if stored.lines else None
+        listed.append(element)
+    return listed
+
+
+def _whole(stored: Evidence) -> Value:
+    address = (*_file_address(stored.file), *stored.path)
+    return Value(stored.value, address, _key(address), stored)
 
 
 def _moments(base: Value, amounts: Sequence[float], kind: Kind, of: str, *, seeds: bool) -> Iterator[Value]:
@@ -196,7 +223,9 @@ def _seed_summaries(values: list[Value]) -> Iterator[Value]:
             amounts = [value.amount for value in group]
             for value in group:
                 value.cost += ONE_SEED_COST
-            for moment in _moments(_common(group, address), amounts, Kind.SUMMARY, f"{len(group)} seeds", seeds=True):
+            for moment in _moments(
+                _common(group, address), amounts, Kind.SUMMARY, f"{len(group)} seeds", seeds=True
+            ):
                 moment.parts = group
                 yield moment
 
@@ -228,7 +257,9 @@ def _pooled(values: list[Value]) -> Iterator[Value]:
             groups[(*record[:place], "*" + _axis(record[place]), *record[place + 1 :])].append(record)
         fields = tuple(place for place, name in enumerate(record) if "=" in name or name[:1] == "[")
         for dropped in _field_subsets(fields):
-            groups[tuple("*" if place in dropped else name for place, name in enumerate(record))].append(record)
+            groups[tuple("*" if place in dropped else name for place, name in enumerate(record))].append(
+                record
+            )
     distinct = {tuple(group): pattern for pattern, group in reversed(groups.items()) if len(group) > 1}
     for group, pattern in distinct.items():
         metrics: dict[tuple[str, ...], list[Value]] = defaultdict(list)

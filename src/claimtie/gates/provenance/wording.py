@@ -21,7 +21,7 @@ class Lexicon:
         self.names: dict[str, list[str]] = defaultdict(list)
         self.forms: dict[str, frozenset[str]] = {}
         self.spellings: dict[str, list[frozenset[str]]] = {}
-        self._by_start: dict[str, list[str]] = defaultdict(list)
+        self._by_start: dict[str, set[str]] = defaultdict(set)
         self._known: dict[tuple[str, frozenset[str]], set[str]] = {}
 
     def add(self, names: Iterable[str]) -> None:
@@ -29,12 +29,15 @@ class Lexicon:
         for name in names:
             if name in self.forms:
                 continue
-            self.forms[name] = frozenset() if _POSITION.fullmatch(name) else forms(self.title(name)) | forms(name)
+            self.forms[name] = (
+                frozenset() if _POSITION.fullmatch(name) else forms(self.title(name)) | forms(name)
+            )
             self.spellings[name] = [ways for token, ways in spellings(self.title(name)) if token != "mean"]
             for word in self.forms[name]:
-                if word not in self.names and word.isalpha():
-                    self._by_start[word[:SHORTEST_ABBREVIATION]].append(word)
                 self.names[word].append(name)
+            for word in tokens(self.title(name)):
+                if word.isalpha() and word in self.names:
+                    self._by_start[word[:SHORTEST_ABBREVIATION]].add(word)
 
     def title(self, name: str) -> str:
         """What the project calls it: `run_3` may be "Ours", and `model=bert` is "bert"."""
@@ -48,8 +51,7 @@ class Lexicon:
         self._known[token, ways] = found = {way for way in ways if way in self.names}
         if len(token) >= SHORTEST_ABBREVIATION:
             for word in self._by_start.get(token[:SHORTEST_ABBREVIATION], ()):
-                # A much longer word is two words joined, and the token is only half of it.
-                if token.startswith(word) or (word.startswith(token) and len(word) - len(token) < 3):
+                if token.startswith(word) and len(word) >= SHORTEST_ABBREVIATION or word.startswith(token):
                     found.add(word)
         return found
 
@@ -82,6 +84,8 @@ class Wording:
 
     def _read(self, name: str) -> tuple[int, float]:
         lexicon, mask = self._lexicon, 0
+        if name not in lexicon.forms:
+            return 0, 0.0
         for word in lexicon.forms[name] & self._word_set:
             mask |= self.words[word]
         own = lexicon.spellings[name]

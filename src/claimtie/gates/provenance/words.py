@@ -56,6 +56,7 @@ _GREEK = {
     code: f" {unicodedata.name(chr(code)).split()[-1].lower().replace('lamda', 'lambda')} "
     for code in (*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(0x3B1, 0x3CA))
 }
+_ACRONYM = "^"  # marks the initials of a stored name, which meet a printed word but not other initials
 _CHINESE = "|".join(word for word in _CANONICAL if not word.isascii())
 _PIECE = re.compile(rf"{_CHINESE}|[一-鿿]|[^\W\d_一-鿿]+|\d+(?:\.\d+)?")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -95,7 +96,10 @@ def tokens(text: str) -> tuple[str, ...]:
 def spellings(text: str) -> tuple[tuple[str, frozenset[str]], ...]:
     """Each token, with the other ways to write it: joined to its neighbours, or as part of an acronym."""
     parts = pieces(text)
-    ways: list[set[str]] = [{stem(part)} for part in parts]
+    ways: list[set[str]] = [{stem(part), _ACRONYM + part} for part in parts]
+    for part, way in zip(parts, ways, strict=True):
+        if part.isdecimal() and len(part) < 3 and f"{part}%" in text:
+            way.add(stem(str(int(part) / 100)))
     for size in (2, 3, 4):
         for start in range(len(parts) - size + 1):
             run = parts[start : start + size]
@@ -115,8 +119,9 @@ def forms(name: str) -> frozenset[str]:
     parts = pieces(name)
     found = {*tokens(name), *tokens(_HUMP.sub(" ", name))}
     found |= {stem(first + second) for first, second in pairwise(parts) if not first[0].isdigit()}
+    found |= {part[1:] for part in parts if "." in part and part[0].isalpha()}
     if 2 < len(parts) < 6:
         found.add(stem("".join(parts)))
     if 1 < len(parts) < 6 and all(len(part) > 2 and part.isalpha() for part in parts):
-        found.add("".join(part[0] for part in parts))
+        found.add(_ACRONYM + "".join(part[0] for part in parts))
     return frozenset(found - STOP)

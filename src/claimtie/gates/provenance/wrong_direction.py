@@ -21,7 +21,13 @@ REACH = 45  # characters before the number in which its verb stands
 
 def mark_direction(binding: Binding) -> None:
     found = binding.computed
-    if found is None or found.operation == "ratio" or binding.number.value <= 0 or binding.follows and binding.value:
+    if (
+        found is None
+        or found.operation == "ratio"
+        or binding.number.value <= 0
+        or binding.follows
+        and binding.value
+    ):
         return
     if (pair := _old_and_new(binding, found)) is None or not (said := _said(binding, pair[1])):
         return
@@ -53,7 +59,9 @@ def _old_and_new(binding: Binding, found: Sum) -> tuple[Operand, Operand] | None
 
 def _names(operand: Operand) -> set[str]:
     cell = operand.binding and (operand.binding.repeats or operand.binding)
-    labels = (*cell.row, *cell.column) if cell and cell.table else operand.value.address if operand.value else ()
+    labels = (
+        (*cell.row, *cell.column) if cell and cell.table else operand.value.address if operand.value else ()
+    )
     return set(tokens(" ".join(labels)))
 
 
@@ -66,10 +74,18 @@ def _said(binding: Binding, new: Operand) -> int:
     better = (measure <= _HIGHER_IS_BETTER) - (measure <= _LOWER_IS_BETTER)
     for words in (after, before):
         # A fall in error is a rise in accuracy, and a smaller gap may be either.
-        other = set(tokens(f"{before} {after}")) & (_LOWER_IS_BETTER | _HIGHER_IS_BETTER | _RELATIVE) - measure
-        signs = {sign for sign, said in ((1, cues.RISE), (-1, cues.FALL), (better, _BETTER)) if said.search(words)}
+        other = (
+            set(tokens(f"{before} {after}")) & (_LOWER_IS_BETTER | _HIGHER_IS_BETTER | _RELATIVE) - measure
+        )
+        signs = {
+            sign for sign, said in ((1, cues.RISE), (-1, cues.FALL), (better, _BETTER)) if said.search(words)
+        }
         if signs:
-            opposed = other & _RELATIVE or (measure & _HIGHER_IS_BETTER and other & _LOWER_IS_BETTER) or (measure & _LOWER_IS_BETTER and other & _HIGHER_IS_BETTER)
+            opposed = (
+                other & _RELATIVE
+                or (measure & _HIGHER_IS_BETTER and other & _LOWER_IS_BETTER)
+                or (measure & _LOWER_IS_BETTER and other & _HIGHER_IS_BETTER)
+            )
             return signs.pop() if len(signs) == 1 and not opposed else 0
     return 0
 
