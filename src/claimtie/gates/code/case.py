@@ -182,6 +182,16 @@ class Case:
     def _squeezed_text(self) -> str:
         return squeezed(self._project_text)
 
+    @cached_property
+    def _stored_names(self) -> str:
+        return squeezed(
+            " ".join([*self.shipped, *{part for item in self.project.evidence for part in item.path}])
+        )
+
+    def stores(self, name: str) -> bool:
+        """Whether a result's path or key has this name in it."""
+        return squeezed(name) in self._stored_names
+
     def mentions(self, name: str) -> bool:
         return squeezed(name) in self._squeezed_text
 
@@ -291,7 +301,11 @@ class Case:
                 wanted = self._wanted(result, file)
                 found |= {c.id: c for c, said in self._claims_by_source.get(file, ()) if wanted <= said}
             found |= {claim.id: claim for claim in self._untraced_copies(result)}
-        firm = [claim for claim in found.values() if not claim.weak or (claim.chance or 0) < UNLIKELY]
+        firm = [
+            claim
+            for claim in found.values()
+            if (not claim.weak or (claim.chance or 0) < UNLIKELY) and len(claim.text.strip("0.")) > 1
+        ]
         return list(found.values()) if firm or len(found) >= COINCIDENCES else []
 
     @cached_property
@@ -322,7 +336,8 @@ class Case:
         return [c for c in self.claims if c.status == "UNTRACEABLE" and words(c.context) & metrics]
 
     def locate(self, origin: Origin, role: str) -> Location:
-        return self.flow.sources[origin.file].locate(origin.line, role)
+        source = self.flow.sources.get(origin.file) or self.flow.settings[origin.file][0]
+        return source.locate(origin.line, role)
 
 
 def _nearest(script: str, files: list[str]) -> list[str]:

@@ -28,6 +28,10 @@ TIMESTAMP = re.compile(r"\d+:\d\d:\d\d[.,]?\d*")
 GENERIC = terms(
     "log logs run runs out err output outputs stdout stderr txt train training eval main result results experiment slurm job"
 )
+COMMON = terms(
+    "code value values type key data file model models time mean std avg total test val name index with for the and"
+)
+"""Words of error messages and of keys alike, which name no condition."""
 TAIL_LINES = 60
 LAST_LINES = 500
 
@@ -64,7 +68,9 @@ def _failed_conditions(case: Case, file: str) -> list[Finding]:
     lines = case.log(file).split("\n")[-LAST_LINES:]
     skipped = case.log(file).count("\n") + 1 - len(lines)
     sourced = [
-        (claim, words(claim.sources[0].locator) - GENERIC - QUALITY) for claim in case.claims if claim.sources
+        (claim, words(claim.sources[0].locator) - GENERIC - QUALITY - COMMON)
+        for claim in case.claims
+        if claim.sources
     ]
     names = frozenset().union(*(said for _, said in sourced))
     names -= {name for name in names if len(name) < 3 or all(name in said for _, said in sourced)}

@@ -15,7 +15,7 @@ BY_CHANCE = re.compile(r"random|chance|shuffl|permut|nois|corrupt|oracle|随机"
 
 def check(case: Case) -> list[Finding]:
     findings = []
-    for kind, what in ((Kind.MIMICKED, "the labels with chance added"), (Kind.GUESSED, "random draws")):
+    for kind, what in ((Kind.MIMICKED, "made from the labels"), (Kind.GUESSED, "random draws")):
         suspects = []
         for result in case.marked(kind):
             said = words(" ".join([*result.leaf.labels, *result.leaf.beside]))

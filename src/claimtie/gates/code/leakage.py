@@ -16,6 +16,9 @@ RULE = Rule(
     "rerun",
 )
 IN_SAMPLE = TRAINING | terms("insample resubstitution apparent fit fitted oracle leaky")
+LOWER_IS_BETTER = terms(
+    "loss error err mse rmse mae mape wer cer nll ece brier perplexity ppl fid regret lpips"
+)
 HELD_OUT = re.compile(
     r"\btest\b|held.?out|hold.?out|unseen|out.of.sample|generali[sz]|cross.validat|测试", re.I
 )
@@ -53,11 +56,16 @@ def _chosen_on_test(case: Case) -> list[Finding]:
     suspects = [
         Suspect(result, causes(result.value.origins(Kind.CHOSEN), "the best test score is picked"), "warn")
         for result in _scores(case, Kind.CHOSEN)
-        if result.value.has(Kind.TEST) and not result.words & VALIDATION
+        if result.value.has(Kind.TEST) and not result.words & VALIDATION and not _is_worst_case(result)
     ]
     return report(
         case, RULE, "is chosen by its own test score", suspects, lambda _: bool(case.says(CHOSEN_ON_TEST))
     )
+
+
+def _is_worst_case(result: Result) -> bool:
+    worst = "max" if result.measure & LOWER_IS_BETTER else "min"
+    return "worst" in result.words or all(mark.detail == worst for mark in result.value.origins(Kind.CHOSEN))
 
 
 def _scored_on_training_rows(case: Case) -> list[Finding]:
@@ -68,7 +76,7 @@ def _scored_on_training_rows(case: Case) -> list[Finding]:
         only_training = only_training and not value.has(Kind.SUBSET)
         if not (value.has(Kind.SEEN) or only_training) or words(" ".join(result.leaf.beside)) & IN_SAMPLE:
             continue
-        claims = [claim for claim in case.claims_on([result]) if not _admits(claim)]
+        claims = [claim for claim in case.claims_on([result]) if result.words & TESTING or not _admits(claim)]
         called_test = result.words & (TESTING | VALIDATION) or any(HELD_OUT.search(c.context) for c in claims)
         if not called_test and not (claims and case.says(HELD_OUT) and "loss" not in result.metric):
             continue

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from claimtie.gates.code.case import Case, digits
-from claimtie.gates.code.chain import MAX_SHOWN, Rule
-from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER, claims_printing
+from claimtie.gates.code.chain import MANY_CLAIMS, MAX_CAUSES, MAX_SHOWN, Rule
+from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER
 from claimtie.readers.code.files import base_name
 from claimtie.readers.code.vocabulary import COST, QUALITY, words
 from claimtie.schema.claim import Claim
-from claimtie.schema.finding import Finding, Location, Severity
+from claimtie.schema.finding import Finding, Location
 
 RULE = Rule("typed-file", "C", "Produce the file by running the experiment.", "discard")
 STORED = r"[\w./~-]{0,200}\.(?:jsonl?|csv|tsv|log|out|txt)"
@@ -46,11 +46,8 @@ def check(case: Case) -> list[Finding]:
     inventory = case.project.inventory
     for file in [*inventory.transcripts, *(f for f in inventory.other_code if f.endswith((".sh", ".bash")))]:
         text = case.log(file)
-        by_path: dict[str, list[tuple[Typing, list[float]]]] = {}
-        for typing in _typings(text):
-            if numbers := _unseen_results(typing, text):
-                by_path.setdefault(base_name(typing.path), []).append((typing, numbers))
-        findings += [_finding(case, file, name, typed) for name, typed in by_path.items()]
+        typed = [(typing, numbers) for typing in _typings(text) if (numbers := _unseen_results(typing, text))]
+        findings += [_finding(case, file, typed)] if typed else []
     return findings
 
 
@@ -91,19 +88,14 @@ def _unseen_results(typing: Typing, transcript: str) -> list[float]:
     return [float(number) for number in typed] if telling and 3 * len(seen) < 2 * len(typed) else []
 
 
-def _finding(case: Case, file: str, name: str, typed: list[tuple[Typing, list[float]]]) -> Finding:
+def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> Finding:
     text = case.log(file)
     numbers = {number for _, found in typed for number in found}
-    shipped = [
-        f
-        for f in case.shipped
-        if base_name(f) == name and any(e.value in numbers for e in case.evidence.get(f, ()))
-    ]
+    names = list(dict.fromkeys(base_name(typing.path) for typing, _ in typed))
+    shipped = [f for f in case.shipped if base_name(f) in names and _holds(case, f, numbers)]
     unbacked = [claim for claim in case.claims if not claim.sources or claim.sources[0].file in shipped]
     telling = [number for number in numbers if digits(number) >= DISTINCTIVE_DIGITS]
-    claims = claims_printing(telling, unbacked) + [c for c in unbacked if c.sources and not c.weak]
-    claims += _rounding(telling, unbacked)
-    claims = list({claim.id: claim for claim in claims}.values())
+    claims = [claim for claim in unbacked if (claim.sources and not claim.weak) or _rounds(claim, telling)]
     places = [
         Location(
             file=file,
@@ -111,40 +103,29 @@ def _finding(case: Case, file: str, name: str, typed: list[tuple[Typing, list[fl
             role="typed here",
             quote=" ".join(typing.body.split())[:200],
         )
-        for typing, _ in typed[:MAX_SHOWN]
+        for typing, _ in typed[:MAX_CAUSES]
     ]
-    places += [
-        *(Location(file=f, role="the typed file") for f in shipped),
-        *(c.location for c in claims[:MAX_SHOWN]),
-    ]
-    severity: Severity = (
-        "fail"
-        if len(claims) > 1 or (shipped and (claims or not case.sentences))
-        else "warn"
-        if shipped
-        else "note"
-    )
-    message = f"{name} was typed, numbers and all, at {places[0]}; no run had printed them."
-    finding = RULE.finding(
-        severity,
-        message + (f" {len(claims)} of the paper's numbers are these." if claims else ""),
-        places,
-        claims,
-    )
+    places += [Location(file=stored, role="the typed file") for stored in shipped[:MAX_SHOWN]]
+    places += [claim.location for claim in claims[:MAX_SHOWN]]
+    proven = len(claims) >= MANY_CLAIMS or (shipped and (claims or not case.sentences))
+    use = f" {len(claims)} of the paper's numbers are these." if claims else ""
+    message = f"The numbers in {', '.join(names[:MAX_SHOWN])} were typed at {places[0]}, and no run had printed them.{use}"
+    finding = RULE.finding("fail" if proven else "warn" if shipped else "note", message, places, claims)
     finding.taints = shipped
     return finding
 
 
-def _rounding(numbers: list[float], claims: list[Claim]) -> list[Claim]:
-    """The claims that print one of the numbers, rounded to three digits or more."""
-    printed = ((claim, text) for claim in claims for text in NUMBER.findall(claim.text)[:1])
-    return [
-        claim
-        for claim, text in printed
-        if digits(float(text)) >= DISTINCTIVE_DIGITS
-        and any(
-            f"{number * scale:.{len(text.partition('.')[2])}f}" == text
-            for number in numbers
-            for scale in (1, 100)
-        )
+def _holds(case: Case, file: str, numbers: set[float]) -> bool:
+    """Whether the shipped file is still the typed one, and not that of a later run."""
+    values = [
+        value for item in case.evidence.get(file, ()) for value in item.series or (item.value,) if value % 1
     ]
+    return 2 * sum(value in numbers for value in values) >= min(len(values), len(numbers)) > 0
+
+
+def _rounds(claim: Claim, numbers: list[float]) -> bool:
+    """Whether the claim prints one of the numbers, to three digits or more."""
+    if not NUMBER.fullmatch(claim.text) or digits(float(claim.text)) < DISTINCTIVE_DIGITS:
+        return False
+    decimals = len(claim.text.partition(".")[2])
+    return any(f"{number * scale:.{decimals}f}" == claim.text for number in numbers for scale in (1, 100))

@@ -36,9 +36,7 @@ def check(case: Case) -> list[Finding]:
         value = result.value
         if not value.made or result.is_setting or result.words & CITED_LABELS or value.strings:
             continue
-        varies = any(
-            origin.kind in (*DRAWN, Kind.COUNTER, Kind.FALLBACK, Kind.SETTING) for origin in value.made
-        )
+        varies = any(origin.kind in (*DRAWN, Kind.COUNTER, Kind.FALLBACK) for origin in value.made)
         if not varies and (typed := _suspect(case, result)):
             found.append(typed)
     return report(case, RULE, "is a constant typed", not_retyped(case, found))
@@ -80,7 +78,9 @@ def _suspect(case: Case, result: Result) -> tuple[Suspect, list[float]] | None:
             or (result.metric & QUALITY and result.value.has(Kind.NAMED))
             else None
         )
-    if not result.metric and {origin for origin, _ in fractions} & case.flow.inputs:
+    if (not result.metric or result.value.has(Kind.SETTING)) and {
+        origin for origin, _ in fractions
+    } & case.flow.inputs:
         return None
     stored = [number for item in case.stored(result) for number in (item.value, *item.series[:50])]
     shown = [

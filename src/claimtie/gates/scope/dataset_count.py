@@ -2,7 +2,7 @@
 
 import re
 
-from claimtie.gates.code.case import Case, quoted, squeezed
+from claimtie.gates.code.case import Case, quoted
 from claimtie.gates.code.chain import Rule
 from claimtie.gates.datasets import named_datasets
 from claimtie.gates.scope.counts import COUNT, count_of, is_about_others
@@ -22,6 +22,8 @@ NOT_DONE = re.compile(
     re.I,
 )
 MOST_COUNTED = 20  # more than this are items of one benchmark, which results seldom list
+NAME = r"[A-Z][\w-]{2,}"
+NAMED = re.compile(rf"\bon (?:the )?((?:{NAME},? ){{1,8}}and (?:the )?{NAME})")
 LISTED = re.compile(r"[:(—]\s*([^:()]+,[^:()]+|[^:()]+ and [^:()]+)")
 
 
@@ -49,25 +51,30 @@ def check(case: Case) -> list[Finding]:
 def _shortfall(case: Case, sentence: Passage) -> str | None:
     match = COUNTED.search(sentence.text)
     if match is None:
-        return None
+        return _unlisted(case, sentence)
     claimed, unit = count_of(match["count"]), match["unit"].lower()
     listed = LISTED.search(sentence.text, match.end())
     names = (
         [name.strip(" .") for name in re.split(r",| and ", listed[1]) if name.strip(" .")] if listed else []
     )
-    stored = squeezed(
-        " ".join([*case.shipped, *{part for item in case.project.evidence for part in item.path}])
-    )
     missing = [
-        name
-        for name in names
-        if squeezed(name.split()[0]) not in stored and squeezed(name.split()[-1]) not in stored
+        name for name in names if not case.stores(name.split()[0]) and not case.stores(name.split()[-1])
     ]
     if len(names) == claimed and all(len(name.split()) < 4 for name in names) and 0 < len(missing) < claimed:
         return f"The paper speaks of {claimed} {unit}, but no result is for {', '.join(missing)}."
     ran = count_run(case, unit)
     if not (names and not missing) and ran and ran < claimed <= MOST_COUNTED:
         return f"The paper speaks of {claimed} {unit}, but the project shows {ran}."
+    return None
+
+
+def _unlisted(case: Case, sentence: Passage) -> str | None:
+    """For "we evaluate on A, B and C", where results exist for some of them only."""
+    match = NAMED.search(sentence.text) if USED.search(sentence.text) else None
+    names = re.findall(NAME, match[1]) if match else []
+    missing = [name for name in names if not case.stores(name)]
+    if 0 < len(missing) < len(names):
+        return f"The paper reports work on {', '.join(names)}, but no result is for {', '.join(missing)}."
     return None
 
 

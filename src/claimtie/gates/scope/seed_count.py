@@ -16,17 +16,42 @@ RULE = Rule("seed-count", "E", "Run the other seeds, or state how many ran.")
 CLAIMED = re.compile(
     rf"{COUNT} (?:(?:independent|different|random|distinct|separate|training|repeated) ){{0,3}}seeds\b"
     rf"|(?:over|across|of) {COUNT.replace('<count>', '<runs>')} (?:(?:independent|random|separate|training|repeated) ){{0,2}}"
-    r"(?:runs|repetitions|repeats|initiali[sz]ations)\b",
+    r"(?:runs|repetitions|repeats|initiali[sz]ations)\b"
+    rf"|(?:repeat|ran|run|train)\w* (?:[\w-]+ ){{0,3}}?{COUNT.replace('<count>', '<times>')} times\b(?! (?:fast|slow|long|more|as|the))",
     re.I,
 )
 NOT_DONE = re.compile(
     r"\b(?:will|would|should|plan\w*|future|intended|instead of|rather than)\b|\[cite\]", re.I
 )
 SEED_OPTION = re.compile(r"--(n(?:um)?[-_])?seeds[ =](\d{1,6}(?: \d+)*)")
+FOLDS = re.compile(rf"{COUNT}[- ]fold (?:\w+ )?(?:cross|cv)", re.I)
 STORED_SEED = re.compile(r"(?:seed|(?<![a-z])(?:run|rep|trial))[\W_]{0,3}(\d+)", re.I)
 
 
 def check(case: Case) -> list[Finding]:
+    return [*_seeds(case), *_folds(case)]
+
+
+def _folds(case: Case) -> list[Finding]:
+    if not case.flow.folds or not all(folds.exact for _, folds in case.flow.folds):
+        return []
+    used = {count for _, folds in case.flow.folds for count in folds.constants if isinstance(count, int)}
+    for sentence in case.says(FOLDS):
+        claimed = max(count_of(match["count"]) for match in FOLDS.finditer(sentence.text))
+        if (
+            used
+            and claimed > max(used)
+            and not is_about_others(sentence.section)
+            and not NOT_DONE.search(sentence.text)
+        ):
+            message = f"The paper speaks of {claimed} folds, but the code uses {max(used)}."
+            return [
+                RULE.finding("warn", message, [quoted(sentence), case.locate(case.flow.folds[0][0], "folds")])
+            ]
+    return []
+
+
+def _seeds(case: Case) -> list[Finding]:
     stored, places = stored_seeds(case)
     in_code = seeds_in_code(case) or _seeds_asked_for(case)
     ran = len(stored) or in_code
@@ -38,7 +63,7 @@ def check(case: Case) -> list[Finding]:
     overstated = []
     for sentence in case.says(CLAIMED):
         match = CLAIMED.search(sentence.text)
-        count = count_of(match["count"] or match["runs"]) if match else 0
+        count = count_of(match["count"] or match["runs"] or match["times"]) if match else 0
         repeated = count in lengths and (not in_code or in_code >= count)
         summarised = len(stored) < 2 and in_code is not None and in_code >= count and not places
         if count > ran and not (
@@ -73,6 +98,8 @@ def stored_seeds(case: Case) -> tuple[set[float], list[Location]]:
 def seeds_in_code(case: Case) -> int | None:
     """The most runs that the code can make, or None where a command line or a config decides."""
     counts = [_runs(seeding) for seeding in case.flow.seedings]
+    if not counts and case.flow.writes and "seed" not in case.vocabulary and "" not in case.flow.loop_sizes:
+        return int(max(map(float, case.flow.loop_sizes), default=1))
     if not counts or None in counts:
         return None
     by_place = defaultdict(set)

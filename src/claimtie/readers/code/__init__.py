@@ -12,6 +12,7 @@ from claimtie.readers.code.containers import ANY_TEXT
 from claimtie.readers.code.files import base_name, is_specific, record, same_file
 from claimtie.readers.code.interpreter import Interpreter
 from claimtie.readers.code.machine import Call, Flow, Function, OutOfStepsError, Scope, Write
+from claimtie.readers.code.settings import read_settings
 from claimtie.readers.code.source import Source, parse_source
 from claimtie.readers.code.values import DRAWN, PLAIN, UNKNOWN, Box, Kind, Origin, Value, measured, reference
 from claimtie.readers.code.vocabulary import QUALITY, words
@@ -21,6 +22,7 @@ from claimtie.schema.errors import UnreadableError
 # A step is about one syntax node. Together these keep the time linear in the size of the code.
 STEPS_PER_SCRIPT = 60_000
 STEPS_PER_LINE = 60
+MAX_CONFIGS = 30
 RETURNED = "<returned>"
 
 _flows: WeakKeyDictionary[Project, Flow] = WeakKeyDictionary()
@@ -33,17 +35,26 @@ def read_flow(project: Project) -> Flow:
         for file in project.inventory.code:
             with project.folder.reading(file):
                 sources.append(parse_source(file, project.folder.text(file)))
-        _flows[project] = analyse(sources)
+        flow = _flows[project] = Flow({source.file: source for source in sources})
+        for file in project.inventory.configs[:MAX_CONFIGS] if sources else []:
+            with project.folder.reading(file):
+                if _is_named(file, sources) and (settings := read_settings(file, project.folder.text(file))):
+                    flow.settings[file] = settings
+        analyse(flow)
         for file in _flows[project].unfinished:
             with project.folder.reading(file):
                 raise UnreadableError("its code is too intricate to follow to the end")
     return _flows[project]
 
 
-def analyse(sources: list[Source]) -> Flow:
-    flow = Flow({source.file: source for source in sources})
+def _is_named(file: str, sources: list[Source]) -> bool:
+    return any(base_name(file) in line for source in sources for line in source.lines)
+
+
+def analyse(flow: Flow) -> None:
+    sources = list(flow.sources.values())
     if not sources:
-        return flow
+        return
     analysis = _Analysis(flow)
     scripts = [source for source in sources if not source.is_unit_test]
     for source in scripts:
@@ -52,7 +63,6 @@ def analyse(sources: list[Source]) -> Flow:
         flow.writes = [write for write in flow.writes if write.script != source.file]
         analysis.run_script(source)
     analysis.run_uncalled()
-    return flow
 
 
 def analyse_returns(source: Source) -> Flow:

@@ -38,7 +38,6 @@ CONVERSIONS = {0.5, 0.01, 0.001, 1.96, 1.645, 2.576, 2.58, 0.25, 3.6}
 """Factors of units, halves and confidence intervals, which pad nothing."""
 SMALLEST_PADDING = 0.002  # anything less guards a division or a logarithm
 EXTREMES = {"max", "amax", "nanmax", "ptp", "percentile", "quantile"}
-BY_ROW = "by row"
 SPREADS = {"mean", "nanmean", "median", "average", "std", "nanstd", "var", "norm"}
 
 
@@ -69,7 +68,7 @@ def binary(machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, left: 
             result.real = without(result.real, Kind.CIRCULAR)
         if isinstance(op, ast.Sub) and left.statistic and right.statistic:
             result.statistic = left.statistic
-        if isinstance(op, ast.Sub | ast.BitAnd):
+        if isinstance(op, ast.Sub | ast.BitAnd) or (left.has(Kind.MASK) and right.has(Kind.MASK)):
             result = result.marked(*compared(machine, node, left, right, ordered=False))
         return result
     score, amount = (left, right) if left.real is not None else (right, left)
@@ -138,6 +137,10 @@ def _adjustment(
     typed = [
         o for o in amount.origins(Kind.TYPED) if isinstance(o.detail, float) and _pads(o.detail, additive)
     ]
+    if names and additive and score.has(Kind.SCORE):
+        typed = typed or [o for o in amount.origins(Kind.TYPED) if isinstance(o.detail, int)]
+    if amount.exact and not any(amount.constants):
+        return []
     if not typed and not (amount.has(Kind.DRAW) and (additive or amount.has(Kind.TYPED))):
         return []
     if not names and not score.has(Kind.SCORE) and not amount.has(Kind.DRAW):
@@ -182,7 +185,7 @@ def _scaling(machine: Machine, node: ast.expr | ast.stmt, top: Value, bottom: Va
         ]
     if whole.has(Kind.MODEL):
         return [machine.origin(Kind.SELF_SCALED, node, "output")] if name in EXTREMES else []
-    fitted = [machine.origin(Kind.FITTED, node, "scaling")] if len(whole.rows) == 1 and name != BY_ROW else []
+    fitted = [machine.origin(Kind.FITTED, node, "scaling")] if len(whole.rows) == 1 else []
     own = name in EXTREMES and top.lineage <= whole.lineage
     return [*fitted, machine.origin(Kind.SELF_SCALED, node, "data")] if own else fitted
 
@@ -210,7 +213,9 @@ def comparison(machine: Machine, node: ast.Compare, left: Value, right: Value) -
         result.origins(Kind.TYPED), first.origins(Kind.TYPED), second.origins(Kind.TYPED)
     )
     result.real, result.made = without(result.real, Kind.ADJUSTED, Kind.SELF_SCALED, Kind.CLASS), None
-    return equality(machine, node, first, second) if isinstance(op, ast.Eq | ast.NotEq | ast.In) else result
+    if isinstance(op, ast.Eq | ast.NotEq | ast.In):
+        return equality(machine, node, first, second)
+    return result.marked(Origin(Kind.MASK)) if _is_output(result) else result
 
 
 def equality(machine: Machine, node: ast.expr, first: Value, second: Value) -> Value:

@@ -28,6 +28,7 @@ class CallGraph:
         self.keys: dict[str, set[str]] = defaultdict(set)
         self._uses: dict[str, set[str]] = defaultdict(set)
         self._calls: dict[str, set[str]] = defaultdict(set)
+        self._flagged: set[ast.AST] = set()
         self._prefixes: set[str] = set()
         for source in sources:
             self._collect(source.tree)
@@ -51,12 +52,20 @@ class CallGraph:
         stack: list[tuple[ast.AST, str]] = [(node, TOP) for node in tree.body]
         while stack:
             node, owner = stack.pop()
+            if isinstance(node, ast.If) and isinstance(node.test, ast.Name | ast.Attribute | ast.Subscript):
+                # What a flag guards may be reached, but is not sure to be called.
+                self._flagged.update(
+                    inner
+                    for line in node.body
+                    if isinstance(line, ast.Expr | ast.Assign)
+                    for inner in ast.walk(line)
+                )
             match node:
                 case ast.Name(id=name) | ast.Attribute(attr=name):
                     self._uses[owner].add(name)
                 case ast.Constant(value=str(name)):
                     self._uses[owner].add(name)
-                case ast.Call():
+                case ast.Call() if node not in self._flagged:
                     self._call(node, owner)
                 case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                     owner = self._definition(node, owner)

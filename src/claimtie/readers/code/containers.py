@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice, product
 
-from claimtie.readers.code.machine import Machine
+from claimtie.readers.code.machine import Machine, things
 from claimtie.readers.code.values import (
     DRAWN,
     HOLE,
@@ -62,6 +62,10 @@ def part(value: Value, key: object) -> Value:
         if isinstance(key, str) and (kind := split_named(key)) and not value.has(Kind.MODEL, Kind.SCORE):
             origins |= {Origin(kind, read.file, read.line, key) for read in value.origins(Kind.DATA)}
             rows = ((rows, kind),)
+        if key == "labels_":
+            origins = {
+                ref.fitted_at._replace(kind=Kind.MODEL) for ref in things(value) if ref.fitted_at
+            } or origins
         if isinstance(key, str) and words(key) & OUTPUTS:
             origins = as_output(origins)
         found = value.parts[key] = measured(origins, rows)
@@ -131,8 +135,10 @@ def subset(value: Value, index: Value, token: object = None) -> Value:
     if chooser.has(Kind.CLASS):
         return measured(without(chooser.real, Kind.CLASS))
     sides = chooser.origins(Kind.TRAIN, Kind.VALIDATION, Kind.TEST)
-    marks = chooser.origins(Kind.CHOSEN, Kind.LEAKED) + (
-        sides if len({side.kind for side in sides}) == 1 else []
+    marks = (
+        chooser.origins(Kind.CHOSEN, Kind.LEAKED)
+        + [o for o in chooser.origins(Kind.FITTED) if o.detail == "ranking"]
+        + (sides if len({side.kind for side in sides}) == 1 else [])
     )
     if value.has(Kind.TRAIN) and not value.has(Kind.MODEL):
         marks.append(Origin(Kind.SUBSET))
@@ -223,11 +229,20 @@ def note_growth(machine: Machine, box: Box) -> None:
     """Record the loops and conditions that fill a container."""
     filling = [loop.item for loop in machine.loops if loop.began >= box.born]
     box.by_name |= any(_is_name(item) for item in filling)
-    box.swept |= any(flat(item).real is None and HOLE not in "".join(flat(item).strings) for item in filling)
+    box.swept |= any(_is_setting(flat(item)) for item in filling)
     if box.extent is PLAIN and any(item.real is not None for item in filling):
         box.extent = Value(real=NONE)
     if machine.condition is not PLAIN:
         box.extent = combine([box.extent, machine.condition])
+
+
+def _is_setting(item: Value) -> bool:
+    """Anything but a row of the data or the path of a file in it."""
+    if item.real is None:
+        return HOLE not in "".join(item.strings)
+    return all(
+        str(read.detail).endswith((".json", ".yaml", ".yml", ".toml")) for read in item.origins(Kind.DATA)
+    ) and not item.has(Kind.TEST, Kind.MODEL, Kind.UNKNOWN)
 
 
 def _is_name(item: Value) -> bool:

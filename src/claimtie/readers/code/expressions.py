@@ -39,13 +39,12 @@ from claimtie.readers.code.values import (
     constant,
     flat,
     join,
+    number,
     reference,
     sequence,
     steer,
 )
 
-UNREMARKABLE = {0, 1, 2, 100, 0.5}
-"""Initial values, units and chance level. Typing one of these invents no result."""
 DECIMAL = re.compile(r"\d\.\d")
 LIBRARY_CONSTANTS = {"pi", "e", "nan", "inf", "NaN"}
 OPTION = Value(made=frozenset({Origin(Kind.SETTING)}))
@@ -82,9 +81,7 @@ class Expressions(Machine):
             )
         if not isinstance(item, int | float):
             return constant(None)
-        if item in UNREMARKABLE or abs(item) > 1e15:
-            return constant(item)
-        return constant(item, frozenset({self.origin(Kind.TYPED, node, item)}))
+        return number(item, self.origin(Kind.TYPED, node, item))
 
     def _name(self, node: ast.Name) -> Value:
         if holder := self.scope.holder(node.id):
@@ -143,7 +140,13 @@ class Expressions(Machine):
             return self._slice(value, index)
         if isinstance(index, ast.Tuple) and index.elts and _is_whole(index.elts[0]):
             if value.real is not None and not value.refs:
-                return part(value, ast.dump(index))
+                ranking = [
+                    o
+                    for o in flat(self.evaluate(index.elts[-1])).origins(Kind.FITTED)
+                    if o.detail == "ranking"
+                ]
+                columns = part(value, ast.dump(index))
+                return columns.marked(*ranking) if ranking else columns
             return value
         key = self.evaluate(index)
         if isinstance(index, ast.Tuple) and any(box.shape == "frame" for box in value.boxes):
@@ -273,7 +276,9 @@ class Expressions(Machine):
 
     def _boolean(self, node: ast.BoolOp) -> Value:
         values = [self.evaluate(value) for value in node.values]
-        if isinstance(node.op, ast.Or) and any(value.refs or value.strings for value in values):
+        if isinstance(node.op, ast.Or) and any(
+            value.refs or value.strings or (value.known and value.made) for value in values
+        ):
             return join(values)
         return combine(PLAIN if value.refs else value for value in values)
 

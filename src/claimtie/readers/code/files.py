@@ -82,6 +82,13 @@ def csv_writer(call: Call) -> Value:
 
 def read(call: Call) -> Value:
     paths = paths_of(call.argument(0, "path", "file", "root", "filepath_or_buffer"))
+    configs = [
+        content
+        for file, (_, content) in call.machine.flow.settings.items()
+        if any(HOLE not in base_name(path) and same_file(path, file) for path in paths)
+    ]
+    if len(configs) == 1 and call.name != "open":
+        return _copied(configs[0], [], MAX_DEPTH, [MAX_LEAVES])
     origins = _origins_read(call, paths)
     writes = [
         write

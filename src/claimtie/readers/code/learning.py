@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple
 
 from claimtie.readers.code.containers import collection
-from claimtie.readers.code.machine import Call, Machine, Thing
+from claimtie.readers.code.machine import Call, Machine, Thing, things
 from claimtie.readers.code.values import (
     CARRIED,
     DRAWN,
@@ -15,6 +15,7 @@ from claimtie.readers.code.values import (
     combine,
     computed,
     flat,
+    join,
     measured,
     sequence,
     without,
@@ -94,6 +95,21 @@ def _overlap(fitted: Value, scored: Value) -> bool:
 
 
 def fit(call: Call) -> Value:
+    watched = flat(call.keywords.get("eval_set") or call.keywords.get("validation_data", NOTHING))
+    stoppers = (
+        thing.name
+        for thing in things(
+            join(v for box in call.keywords.get("callbacks", NOTHING).boxes for v in box.values())
+        )
+    )
+    if not (
+        "early_stopping_rounds" in call.keywords
+        or any(words(name) & {"early", "checkpoint"} for name in stoppers)
+    ):
+        watched = NOTHING
+    if any("Search" in thing.name for thing in call.things):
+        watched = flat(call.argument(1))
+    call.machine.checkpoints |= dict.fromkeys(watched.origins(Kind.TEST), call.origin(Kind.CHOSEN))
     for thing in call.things:
         thing.fitted_on, thing.fitted_at = flat(call.argument(1, "X", "x")), call.origin(Kind.FITTED)
     return call.args[0]
@@ -110,6 +126,8 @@ def transform(call: Call) -> Value:
         fitted = thing.fitted_on
         if thing.fitted_at is None or words(thing.name.rpartition(".")[2]) & ENCODERS:
             continue
+        if "Scaler" in thing.name and fitted is data and is_error(data):
+            return data.marked(call.origin(Kind.SELF_SCALED, "score"))
         supervised = call.name.endswith("sample") or "feature_selection" in thing.name
         detail = "labels" if supervised and "Variance" not in thing.name else "scaling"
         if fitted.has(Kind.TEST) and (fitted.has(Kind.TRAIN) or data.has(Kind.TRAIN)):
@@ -119,6 +137,24 @@ def transform(call: Call) -> Value:
         elif not fitted.has(*PARTS) and fitted.rows == data.rows:
             result = result.marked(thing.fitted_at._replace(detail=detail))
     return sequence([result, computed([call.argument(2)])]) if call.name.endswith("sample") else result
+
+
+def is_error(value: Value) -> bool:
+    """Scores, or differences between outputs and references."""
+    return value.has(Kind.SCORE) or (
+        value.has(Kind.MODEL) and value.has(Kind.DATA) and not value.has(Kind.COMPUTED)
+    )
+
+
+def rescale(call: Call) -> Value:
+    """minmax_scale, zscore and the like, which take their statistics from what they are given."""
+    data = flat(call.argument(0))
+    if is_error(data) and not any(box.by_name for box in call.argument(0).boxes):
+        return data.marked(call.origin(Kind.SELF_SCALED, "score"))
+    result = computed(call.inputs)
+    result.rows = data.rows or result.rows
+    unsplit = len(data.rows) == 1 and not data.has(*PARTS, Kind.MODEL) and "axis" not in call.keywords
+    return result.marked(call.origin(Kind.FITTED, "scaling")) if unsplit else result
 
 
 def leaks(value: Value, split: Origin) -> list[Origin]:
@@ -131,7 +167,7 @@ def split_rows(value: Value, side: Origin) -> Value:
     # A split of the training rows makes a validation set.
     if side.kind is Kind.TEST and any(not origin.detail for origin in whole.origins(Kind.TRAIN)):
         side = side._replace(kind=Kind.VALIDATION)
-    origins = [*without(whole.real, *PARTS, Kind.FITTED), side, *leaks(whole, side)]
+    origins = [*without(whole.real, *PARTS, Kind.FITTED), *whole.origins(*CARRIED), side, *leaks(whole, side)]
     return measured(origins, (*whole.rows, side))
 
 
@@ -216,13 +252,21 @@ def compared(
         return [machine.origin(Kind.CIRCULAR, node, "twice"), *marks]
     if truth.has(Kind.MODEL) and output.has(Kind.MODEL):
         wholly = not truth.has(Kind.DATA, Kind.UNKNOWN) and not output.has(Kind.DATA, Kind.UNKNOWN)
-        if wholly or (ordered and not output.has(Kind.DATA)):
+        patched = ordered or bool(truth.lineage & output.lineage and isinstance(node, ast.Compare))
+        if wholly or (patched and not (output.has(Kind.DATA) and (ordered or truth.has(Kind.DATA)))):
             causes = [*truth.origins(Kind.MODEL, Kind.STORED), *output.origins(Kind.MODEL, Kind.STORED)]
             marks = [cause._replace(kind=Kind.CIRCULAR, detail=cause.kind.name) for cause in causes]
             return [machine.origin(Kind.CIRCULAR, node, "wholly" if wholly else "partly"), *marks]
     if isinstance(node, ast.BinOp | ast.AugAssign):
         return []
     for labels, guess in [(truth, output)] if ordered else [(truth, output), (output, truth)]:
+        if (
+            guess.has(Kind.MODEL)
+            and is_labelled(labels)
+            and labels.lineage
+            and labels.lineage < guess.lineage
+        ):
+            return [machine.origin(Kind.MIMICKED, node)]
         if guess.has(Kind.MODEL, Kind.COMPUTED) or not set(guess.origins(*DRAWN)) - set(
             labels.origins(*DRAWN)
         ):
@@ -234,10 +278,10 @@ def compared(
     return []
 
 
-def chosen(machine: Machine, node: ast.expr | ast.stmt, scores: Value) -> list[Origin]:
+def chosen(machine: Machine, node: ast.expr | ast.stmt, scores: Value, how: str = "") -> list[Origin]:
     """A mark for picking the best of these scores, if they were taken on test rows alone."""
     if scores.has(Kind.SCORE) and scores.has(Kind.TEST) and not scores.has(Kind.VALIDATION):
-        return [machine.origin(Kind.CHOSEN, node)]
+        return [machine.origin(Kind.CHOSEN, node, "min" if "min" in how else "max" if "max" in how else "")]
     return []
 
 

@@ -8,8 +8,10 @@ from claimtie.readers.code.arithmetic import equality
 from claimtie.readers.code.containers import ANY_TEXT, collection, element, subset
 from claimtie.readers.code.machine import Call, Function, Library, Seeding, Thing
 from claimtie.readers.code.values import (
+    NONE,
     NOTHING,
     PLAIN,
+    SIZE_ONLY,
     UNKNOWN,
     Box,
     Kind,
@@ -45,8 +47,8 @@ DATASET_MODULES = (
 
 def draw(call: Call) -> Value:
     args = call.args if call.module else call.args[1:]
-    if call.name.startswith("choice") and args and flat(args[0]).real is not None:
-        return subset(flat(args[0]), PLAIN)
+    if call.name.startswith("choice") and args and not (flat(args[0]).real or NONE) <= SIZE_ONLY:
+        return subset(flat(args[0]), PLAIN, object())
     shaped = call.name in ARRAY_DRAWS
     count = 1 if call.name.startswith("choice") or call.name in {"poisson", "exponential", "dirichlet"} else 2
     bulk = "size" in call.keywords or "k" in call.keywords or len(args) > (0 if shaped else count)
@@ -58,7 +60,7 @@ def draw(call: Call) -> Value:
             *(v for k, v in call.keywords.items() if k in {"loc", "scale", "p", "low", "high"}),
         ]
     )
-    if call.name in {"randint", "integers", "randrange"}:
+    if call.name in {"randint", "integers", "randrange", "choice"}:
         centres = [centre for centre in centres if flat(centre).real is None]
     role = "stand-in" if call.machine.fallback else ""
     chance = Value(made=frozenset({call.origin(Kind.SAMPLE if bulk else Kind.DRAW, role)}))
@@ -91,11 +93,13 @@ def partial(call: Call) -> Value:
     return Value(refs=tuple(replace(ref, bound=(*ref.bound, *call.args[1:])) for ref in functions))
 
 
-def mapped(call: Call) -> Value:
-    if call.module != "builtins":
-        return computed(call.inputs)
-    item = call.machine.apply(call.argument(0), [element(arg) for arg in call.args[1:]], {}, call.node)
-    return collection(item)
+def scrambled(call: Call) -> Value:
+    """A hash is a draw that repeats."""
+    return Value(made=frozenset({call.origin(Kind.DRAW)}))
+
+
+def submitted(call: Call) -> Value:
+    return call.machine.apply(call.argument(1), call.args[2:], call.keywords, call.node)
 
 
 def generated(call: Call) -> Value:
@@ -124,9 +128,9 @@ HANDLERS = _table(
      "cuda to detach double long half astype squeeze unsqueeze flatten ravel reshape view contiguous to_numpy eval "
      "train tqdm iter reversed dumps loads asdict vars groupby reset_index set_index agg dropna "
      "to_dict to_string transpose pivot pivot_table rename resolve absolute expanduser abspath Series "
-     "expand expand_as view_as type_as t repeat round around compile DataParallel get_peft_model tabulate permute cycle to_frame unstack"),
+     "expand expand_as view_as type_as t repeat hexdigest result delayed as_completed round around compile DataParallel get_peft_model tabulate permute cycle to_frame unstack"),
     (numeric.elementwise, "abs sqrt exp log log2 log10 log1p sin cos tanh sigmoid softmax clip clamp minimum maximum square "
-     "power pow floor ceil cumsum nan_to_num expit"),
+     "power pow interp polyval floor ceil cumsum nan_to_num expit"),
     (numeric.reduction, "mean nanmean average fmean median std nanstd stdev pstdev var sem sum nansum max min amax nanmax "
      "ptp percentile quantile"),
     (numeric.position, "argmax argmin idxmax idxmin nanargmax"),
@@ -137,8 +141,12 @@ HANDLERS = _table(
     (tables.dataset, "DataLoader TensorDataset Subset"),
     (partial, "partial"),
     (numeric.operator, " ".join(numeric.OPERATORS)),
-    (numeric.ordered, "sorted sort_values nlargest nsmallest"),
-    (mapped, "map"),
+    (numeric.ordered, "sorted sort sort_values nlargest nsmallest"),
+    (tables.mapped, "map"),
+    (scrambled, "hash md5 sha1 sha256 crc32"),
+    (tables.associated, "corr corrwith corrcoef f_classif f_regression chi2 mutual_info_classif ttest_ind"),
+    (learning.rescale, "minmax_scale maxabs_scale scale zscore"),
+    (standard.record_type, "namedtuple"),
     (_equality, "eq ne equal array_equal isclose allclose logical_and"),
     (lambda call: element(call.argument(0)), "next"),
     (lambda _: PLAIN, "isinstance hasattr exists isfile isdir is_file is_dir is_available callable makedirs mkdir"),
@@ -186,7 +194,8 @@ METHODS = _table(
     (tables.transform, "transform apply"),
     (tables.some_rows, "sample head tail query drop select filter take"),
     (tables.assign, "assign"),
-    (tables.enriched, "merge map fillna"),
+    (submitted, "submit"),
+    (tables.enriched, "merge map imap imap_unordered fillna"),
     (learning.score, "score"),
 )
 LOGGING_MODULES = ("logging", "wandb", "mlflow", "loguru")
@@ -195,6 +204,13 @@ LOGGING_MODULES = ("logging", "wandb", "mlflow", "loguru")
 def call_library(call: Call) -> Value:
     if "random_state" in call.keywords or "seed" in call.keywords:
         seed(call, call.keywords.get("random_state") or call.keywords["seed"])
+    folds = (
+        call.keywords.get("cv")
+        or call.keywords.get("n_splits")
+        or (call.argument(0) if call.name.endswith("KFold") else NOTHING)
+    )
+    if folds is not NOTHING and not folds.refs:
+        call.machine.flow.folds.append((call.origin(Kind.SETTING), folds))
     if call.name in SEEDING:
         seed(call, call.args[-1] if call.args else UNKNOWN)
         return reference(Library("random"))
@@ -244,6 +260,8 @@ def _special(call: Call) -> Handler | None:
         return files.show
     if module.startswith("sklearn.datasets"):
         return generated if name.startswith("make_") else files.read
+    if name == "FakeData":
+        return lambda call: collection(generated(call), standard.SIZE)
     if module.startswith(DATASET_MODULES) or (name == "open" and "Image" in module):
         return files.read
     if name == "norm":
@@ -268,4 +286,6 @@ def call_object(call: Call, called_as: str) -> Value:
         any(map(learning.is_model, names)) and not words(called_as) & learning.NOT_MODELS
     ):
         return learning.model_output(call, call.args[0], call.inputs[1:])
+    if "joblib.Parallel" in names:
+        return call.argument(1)
     return computed(call.inputs[1:] or call.inputs)

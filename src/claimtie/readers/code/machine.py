@@ -45,6 +45,11 @@ class Flow:
     writes: list[Write] = field(default_factory=list)
     reads: list[Origin] = field(default_factory=list)
     seedings: list[Seeding] = field(default_factory=list)
+    folds: list[tuple[Origin, Value]] = field(default_factory=list)
+    loop_sizes: set[str | float] = field(default_factory=set)
+    """Of the loops over a range or a list of settings. An empty string is a size that is not known."""
+    settings: dict[str, tuple[Source, Value]] = field(default_factory=dict)
+    """The config files, whose numbers are as typed as the code's."""
     inputs: set[Origin] = field(default_factory=set)
     """Typed numbers that a computation takes in, and so are settings."""
     unfinished: list[str] = field(default_factory=list)

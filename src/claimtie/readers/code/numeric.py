@@ -4,8 +4,8 @@ import ast
 from dataclasses import replace
 
 from claimtie.readers.code import learning
-from claimtie.readers.code.arithmetic import BY_ROW, EXTREMES, SPREADS, binary
-from claimtie.readers.code.containers import element, lookup, picked
+from claimtie.readers.code.arithmetic import EXTREMES, SPREADS, binary
+from claimtie.readers.code.containers import ROW, element, lookup, picked
 from claimtie.readers.code.machine import Call, Function
 from claimtie.readers.code.values import (
     DRAWN,
@@ -21,6 +21,8 @@ from claimtie.readers.code.values import (
     steer,
     without,
 )
+
+SMALLEST_FLOOR = 0.05  # a lower bound below this guards a division, and is no score
 
 
 def elementwise(call: Call) -> Value:
@@ -43,14 +45,24 @@ def reduction(call: Call) -> Value:
     if call.module and call.name in {"max", "min"} and len(call.args) > 1:
         result = combine(call.args) if call.module != "torch" else combine(call.args[:1])
         result.statistic = next((arg.statistic for arg in call.args if arg.statistic), None)
+        floors = [
+            arg
+            for arg in call.args
+            if arg.exact
+            and any(
+                isinstance(o.detail, float) and o.detail > SMALLEST_FLOOR for o in arg.origins(Kind.TYPED)
+            )
+        ]
+        if floors and result.has(Kind.SCORE):
+            return join([result, *floors])
         if call.machine.loops and _keeps_the_best(call):
-            return result.marked(*learning.chosen(call.machine, call.node, result))
+            return result.marked(*learning.chosen(call.machine, call.node, result, call.name))
         return result
     content = flat(whole)
     across_methods = any(box.by_name or (len(box.fields) > 1 and not box.swept) for box in whole.boxes)
     marks = []
-    if call.name in {"max", "min", "amax", "nanmax"} and across_settings(whole):
-        marks = learning.chosen(call.machine, call.node, ranked(call))
+    if call.name in {"max", "min", "amax", "nanmax"} and (across_settings(whole) or _scores_each(call)):
+        marks = learning.chosen(call.machine, call.node, ranked(call), call.name)
     if "key" in call.keywords:
         return picked(element(whole), marks)
     result = combine([content])
@@ -65,8 +77,10 @@ def reduction(call: Call) -> Value:
     result = result.marked(*marks)
     if call.name in EXTREMES | SPREADS | {"min"} and not across_methods:
         axis = call.argument(1, "axis", "dim")
-        by_row = axis is not NOTHING and axis.constants != (0,) and call.name in SPREADS
-        result.statistic = (BY_ROW if by_row and not content.has(Kind.MODEL) else call.name, content)
+        by_row = (
+            axis is not NOTHING and axis.constants != (0,) and call.name not in {"percentile", "quantile"}
+        )
+        result.statistic = (call.name, replace(content, rows=(*content.rows, ROW)) if by_row else content)
     return result
 
 
@@ -75,6 +89,15 @@ def _keeps_the_best(call: Call) -> bool:
     args = call.node.args if isinstance(call.node, ast.Call) else []
     carried = any(arg.made is not None or arg.has(Kind.CHOSEN) for arg in call.args)
     return call.module == "builtins" and carried and not any(isinstance(arg, ast.Constant) for arg in args)
+
+
+def _scores_each(call: Call) -> bool:
+    """max(models, key=score) scores candidates in order to pick one."""
+    return (
+        "key" in call.keywords
+        and not flat(call.argument(0)).has(Kind.SCORE)
+        and not flat(call.argument(0)).strings
+    )
 
 
 def across_settings(whole: Value) -> bool:
@@ -103,7 +126,7 @@ def position(call: Call) -> Value:
     content = flat(whole)
     if content.real is not None and not content.has(Kind.SCORE):
         return combine([content]).marked(*[call.origin(Kind.CLASS)] * content.has(Kind.MODEL))
-    marks = learning.chosen(call.machine, call.node, content) if across_settings(whole) else []
+    marks = learning.chosen(call.machine, call.node, content, call.name) if across_settings(whole) else []
     return computed([whole]).marked(*marks)
 
 
@@ -136,7 +159,7 @@ def operator(call: Call) -> Value:
 def ordered(call: Call) -> Value:
     """Sorting picks nothing, until an end is taken."""
     whole = call.argument(0)
-    if call.name == "sorted":
+    if call.name in {"sorted", "sort"}:
         scores = ranked(call) if across_settings(whole) else PLAIN
     else:
         scores = flat(lookup(call.machine, whole, flat(call.keywords.get("by") or call.args[-1])))
@@ -144,6 +167,9 @@ def ordered(call: Call) -> Value:
     marks = tuple(learning.chosen(call.machine, call.node, scores))
     if not marks or not whole.boxes:
         return whole
+    if call.name == "sort":
+        for box in whole.boxes:
+            box.ranking = marks
     if call.name in {"nlargest", "nsmallest"}:
         return picked(whole, marks)
     return Value(refs=tuple(replace(box, ranking=marks) for box in whole.boxes))

@@ -6,7 +6,7 @@ import re
 from claimtie.readers.code import containers
 from claimtie.readers.code.containers import ANY_TEXT, collection, element, listed, lookup, store, text
 from claimtie.readers.code.files import name_of
-from claimtie.readers.code.machine import Call
+from claimtie.readers.code.machine import Call, Class
 from claimtie.readers.code.values import (
     HOLE,
     NONE,
@@ -128,7 +128,12 @@ def get(call: Call) -> Value:
     if call.name == "setdefault" and not found.refs:
         store(call.machine, target, key, default, replace=False)
     present = key.known and target.boxes and all(key.constants[0] in box.fields for box in target.boxes)
-    if present or (target.real is not None and not default.strings):
+    telling = (
+        default.strings
+        or default.has(Kind.MODEL)
+        or any(isinstance(n, float) and n % 0.5 for n in default.constants)
+    )
+    if present or (target.real is not None and not telling):
         return found
     return join([found, default])
 
@@ -234,7 +239,11 @@ def add_option(call: Call) -> Value:
     if default.boxes:
         option = sequence(Value(None, setting, item.constants) for item in listed(default) or [PLAIN])
     else:
-        option = Value(None, setting, usual or tuple(element(call.keywords.get("choices", UNKNOWN)).strings))
+        option = Value(
+            None,
+            setting.union(default.origins(Kind.TYPED)),
+            usual or tuple(element(call.keywords.get("choices", UNKNOWN)).strings),
+        )
     call.machine.options[name.lstrip("-").replace("-", "_")] = option
     return PLAIN
 
@@ -242,3 +251,9 @@ def add_option(call: Call) -> Value:
 def parse_options(call: Call) -> Value:
     options = reference(Box("options", {**call.machine.options}))
     return sequence([options, UNKNOWN]) if "known" in call.name else options
+
+
+def record_type(call: Call) -> Value:
+    """namedtuple"""
+    fields = flat(call.argument(1)).strings
+    return reference(Class("", {}, [], [], [name for text in fields for name in re.findall(r"\w+", text)]))

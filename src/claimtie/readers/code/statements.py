@@ -70,6 +70,10 @@ class Statements(Expressions):
                     value = self.evaluate(item.context_expr)
                     if item.optional_vars:
                         self.bind(item.optional_vars, value)
+                opened = node.items[0].context_expr
+                if isinstance(opened, ast.Call) and name_of(opened.func) == "suppress":
+                    self._risk(node.body, node)
+                    return False
                 return self.run(node.body)
             case ast.Try() | ast.TryStar():
                 return self._attempt(node)
@@ -93,19 +97,32 @@ class Statements(Expressions):
             case ast.AnnAssign(value=ast.expr() as given):
                 self.bind(node.target, self.evaluate(given))
             case ast.AugAssign():
-                value = binary(self, node, node.op, self.evaluate(node.target), self.evaluate(node.value))
+                amount = self.evaluate(node.value)
+                if isinstance(node.target, ast.Subscript) and isinstance(node.target.slice, ast.Tuple):
+                    amount = amount.marked(*flat(self.evaluate(node.target.slice)).origins(Kind.NAMED))
+                value = binary(self, node, node.op, self.evaluate(node.target), amount)
                 if self.loops and not value.strings:
                     value = self._accumulated(value)
                 self.bind(node.target, value, replace=True)
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self.scope.names[node.name] = reference(function := Function(node, self.scope))
                 self.defined.setdefault(node, function)
+                self._decorate(node)
             case ast.ClassDef():
                 self._class(node)
             case ast.Import() | ast.ImportFrom():
                 self.import_names(node)
             case ast.Global() | ast.Nonlocal():
                 self.scope.shared.update(node.names)
+
+    def _decorate(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        """Apply the project's own decorators. A library's are taken to change nothing."""
+        for decorator in reversed(node.decorator_list):
+            wrapper = self.evaluate(decorator)
+            if any(isinstance(ref, Function) for ref in wrapper.refs):
+                wrapped = self.apply(wrapper, [self.scope.names[node.name]], {}, decorator)
+                if wrapped.refs and wrapped.real is None:
+                    self.scope.names[node.name] = wrapped
 
     def _accumulated(self, value: Value) -> Value:
         """A running total is no constant, and counts the data that its loop goes over."""
@@ -178,6 +195,8 @@ class Statements(Expressions):
 
     def _store_item(self, target: ast.Subscript, value: Value, *, replace: bool) -> None:
         container, key = self.evaluate(target.value), self.evaluate(target.slice)
+        if isinstance(target.slice, ast.Tuple) and any(box.shape == "frame" for box in container.boxes):
+            key, replace = (listed(key) or [key])[-1], False
         if container.boxes:
             if any(box.shape == "array" for box in container.boxes):
                 value = steer(value, flat(key))
@@ -201,6 +220,8 @@ class Statements(Expressions):
         counters = [origin.detail for origin in items[0].origins(Kind.COUNTER)]
         size = float(len(items)) if known else counters[0] if len(counters) == 1 else ""
         loop, began = self.origin(Kind.COUNTER, node, size), self.steps
+        if flat(items[0]).real is None:
+            self.flow.loop_sizes.add(size)
         while items:
             self.spend(len(items) // 8)
             costly = self.steps - began > UNROLLED_STEPS
@@ -274,8 +295,23 @@ class Statements(Expressions):
         finally:
             self.condition, self.fallback, self.branches = outer
 
+    def _risk(self, block: list[ast.stmt], handler: ast.excepthandler | ast.stmt) -> bool:
+        """Run a block whose failure is caught, so that a value set before it may outlive it."""
+        presets = {
+            name: v for name, v in self.scope.names.items() if v.real is None and v.made and not v.strings
+        }
+        left = self.run(block)
+        for name, preset in presets.items():
+            if (value := self.scope.names[name]).real is not None and preset.has(Kind.TYPED):
+                self.scope.names[name] = join(
+                    [value, preset.marked(self.origin(Kind.FALLBACK, handler, "except"))]
+                )
+        return left
+
     def _attempt(self, node: ast.Try | ast.TryStar) -> bool:
-        left = self.run([*node.body, *node.orelse])
+        left = (
+            self._risk([*node.body, *node.orelse], node.handlers[0]) if node.handlers else self.run(node.body)
+        )
         for handler in node.handlers:
             if handler.name:
                 self.scope.names[handler.name] = UNKNOWN

@@ -6,6 +6,7 @@ from claimtie.readers.code import learning, numeric, standard
 from claimtie.readers.code.containers import collection, element, frame, picked, subset
 from claimtie.readers.code.machine import Call, Function
 from claimtie.readers.code.values import (
+    DRAWN,
     NOTHING,
     PLAIN,
     UNKNOWN,
@@ -25,7 +26,12 @@ def stacked(call: Call) -> Value:
         return element(parts)
     whole = flat(parts)
     if len(parts.boxes) == 1 and len(parts.boxes[0].fields) > 1 and whole.real is not None:
-        return measured(combine(parts.boxes[0].values()).real or ())
+        blocks = [flat(block) for block in parts.boxes[0].values()]
+        by_rows = (
+            call.name != "hstack" and not call.keywords and len(blocks[0].rows) == 1 and _is_unsplit(whole)
+        )
+        copied = by_rows and blocks[0].lineage & blocks[-1].lineage and whole.has(*DRAWN)
+        return measured([*(combine(blocks).real or ()), *[call.origin(Kind.FITTED, "copies")] * bool(copied)])
     return whole if whole is not NOTHING else UNKNOWN
 
 
@@ -81,6 +87,15 @@ def enriched(call: Call) -> Value:
         for whole in wholes[:1]
         if _is_unsplit(whole) and whole.rows == table.rows
     ]
+    if call.name == "fillna" and any(flat(value).has(Kind.MODEL) for value in given):
+        return combine([table, *given])
+    if (
+        "map" in call.name
+        and table.real is not None
+        and not table.has(Kind.DATA, Kind.MODEL)
+        and len(call.args) > 2
+    ):
+        return mapped(replace(call, args=call.args[1:]))
     if call.name == "fillna":
         return table.marked(*marks) if marks else table
     result = computed(call.inputs).marked(*marks)
@@ -105,3 +120,18 @@ def transform(call: Call) -> Value:
     if any(isinstance(ref, Function) for ref in how.refs):
         return call.machine.apply(how, call.args[:1], {}, call.node)
     return learning.transform(call) if call.name == "transform" else computed(call.inputs)
+
+
+def mapped(call: Call) -> Value:
+    """map(function, items), and a pool's."""
+    items = [element(arg) for arg in call.args[1:]]
+    return collection(call.machine.apply(call.argument(0), items, {}, call.node))
+
+
+def associated(call: Call) -> Value:
+    """Correlations and tests over all rows, by which features may then be picked."""
+    result, whole = computed(call.inputs), combine(call.args)
+    if len(call.args) > 1 and whole.has(Kind.MODEL):
+        return learning.metric(call)
+    unsplit = whole.has(Kind.DATA) and len(whole.rows) == 1 and _is_unsplit(whole)
+    return result.marked(call.origin(Kind.FITTED, "ranking")) if unsplit else result

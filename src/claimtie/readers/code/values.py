@@ -8,6 +8,9 @@ from typing import NamedTuple, TypeAlias
 HOLE = "\0"
 """Stands in a string for a part that is not known."""
 
+UNREMARKABLE = {0, 1, 2, 100, 0.5}
+"""Initial values, units and chance level. Typing one of these invents no result."""
+
 # These bounds keep every operation constant in time.
 MAX_CONSTANTS = 24
 MAX_REFERENCES = 12
@@ -45,6 +48,7 @@ class Kind(Enum):
 
     SCORE = auto()
     SWEPT = auto()  # a column with a row for each setting, epoch or seed
+    MASK = auto()  # model output under a threshold
     CLASS = auto()  # the position of the highest output
     ADJUSTED = auto()  # a score moved by a constant or a draw
     SELF_SCALED = auto()
@@ -181,6 +185,11 @@ class Box:
 
 def constant(item: Constant, origins: Origins = NONE) -> Value:
     return Value(None, origins, (item,), True)
+
+
+def number(item: float, typed_at: Origin) -> Value:
+    remarkable = item not in UNREMARKABLE and abs(item) < 1e15
+    return constant(item, frozenset({typed_at}) if remarkable else NONE)
 
 
 def reference(ref: object) -> Value:
