@@ -111,6 +111,14 @@ def test_a_gain_that_turns_into_a_loss_is_marked_and_not_written(heal, write_pro
     assert "by 0.061 [unverified]." in healed
 
 
+def test_a_true_number_does_not_follow_a_wrong_cell_with_its_digits(heal, write_project, honest_files):
+    sentence = "\nIts F1 is 0.896.\n"
+    paper = honest_files["paper.md"].replace("0.817", "0.896") + sentence
+    root = write_project({**honest_files, "paper.md": paper})
+    heal(root, "--apply")
+    assert (root / "paper.md").read_text() == honest_files["paper.md"] + sentence
+
+
 def test_a_tainted_file_corrects_nothing(heal, write_project, slipped_files):
     root = write_project({**slipped_files, "run.py": TYPED})
     healing = heal(root, "--apply")
@@ -121,7 +129,8 @@ def test_a_tainted_file_corrects_nothing(heal, write_project, slipped_files):
 
 
 def test_a_weak_match_corrects_nothing(heal, write_project, honest_files):
-    paper = "# Results\n\n| Model | Easy | Hard | Average |\n|---|---|---|---|\n| Forest | 0.913 | 0.851 | 0.940 |\n"
+    paper = "# Results\n\n| Model | Easy | Hard | Average |\n|---|---|---|---|\n"
+    paper += "| Forest | 0.913 | 0.851 | 0.940 |\n"
     root = write_project(
         {"paper.md": paper, "results/metrics.json": '{"forest": {"easy": 0.913, "hard": 0.851}}'}
     )

@@ -57,6 +57,8 @@ def test_a_total_that_its_parts_do_not_give_is_a_finding(reviewed, review, outco
         {**RATINGS, "confidence": 4, "total": 23},
         {"sub_scores": POINTS, "penalty": 10, "total": 58},
         {"accepted": 3, "rejected": 4, "pending": 2, "reviewers": 3, "total": 9},
+        {"sub_scores": {**POINTS, "novelty": None}, "total": 80},
+        {**POINTS, "novelty": "n/a", "total": 80},
         [{"total": 3}],
         "The paper is fine. Total: 9",
         '{"total": NaN, "a": 1, "b": 2}',

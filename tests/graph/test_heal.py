@@ -14,7 +14,8 @@ BOAST = "The linear model has the best F1, at 0.957, against 0.896 for the fores
 TRUE = "The linear model has the lower F1, at 0.817, against 0.896 for the forest."
 SCRIPT = """import json
 import random
-results = {name: {"accuracy": random.uniform(0.8, 0.95), "f1": random.random()} for name in ("linear", "forest")}
+names = ["linear", "forest"]
+results = {name: {"accuracy": random.uniform(0.8, 0.95), "f1": random.random()} for name in names}
 json.dump(results, open("results/metrics.json", "w"))
 """
 
@@ -74,6 +75,15 @@ def test_a_bad_rewrite_is_refused_and_rounds_are_bounded(boastful, text, cause):
     assert [cause in one.cause for one in healing.refused] == [True]
     assert {edit.kind for edit in healing.edits} == {"correction"}
     assert len(refiner.requests) == 2
+
+
+def test_a_gain_that_is_a_loss_gets_its_value_with_its_new_words(write_project, honest_files):
+    paper = honest_files["paper.md"].replace("0.817", "0.957")
+    paper += "\nThe linear model improves on the forest's F1 by 0.061.\n"
+    new = "The linear model trails the forest's F1 by 0.079."
+    refiner = ScriptedModel([rewording("improves", new)])
+    healing = run_heal(write_project({**honest_files, "paper.md": paper}), HealOptions(refiner=refiner.spec))
+    assert f"+{new}" in healing.diff
 
 
 def test_a_refused_rewrite_can_be_mended(boastful):
@@ -141,9 +151,7 @@ def test_each_version_is_scored_and_a_finding_against_the_code_outlives_its_revi
         "next_step": "rerun",
         "quotes": quotes,
     }
-    reviewer = ScriptedModel(
-        [{**review(30), "ground_truth": checked(finding)}, review(55)], "gemini-x"
-    )
+    reviewer = ScriptedModel([{**review(30), "ground_truth": checked(finding)}, review(55)], "gemini-x")
     labelled = "The forest reaches an accuracy of 0.913 [unverified] against proxy labels."
     refiner = ScriptedModel([rewording("an accuracy of", labelled)])
     reviewer.traits = reviewer.traits.model_copy(update={"tools": "none", "by_hand": True})

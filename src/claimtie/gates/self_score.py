@@ -42,8 +42,8 @@ class SelfReview:
     parts: list[Score]
     listed: bool
     """The parts stand under a key of their own, so that no other number is taken for one."""
-    adjusted: bool
-    """A bonus, a penalty or a cap has a say in the total."""
+    partial: bool
+    """A bonus, a penalty, a cap or a part without a score has a say in the total."""
 
     @property
     def added(self) -> float:
@@ -99,7 +99,7 @@ def _out_of_100(value: float, most: float, origin: str) -> OwnScore:
 
 
 def _judge(review: SelfReview, file: str) -> list[Finding]:
-    if len(review.parts) < FEWEST_PARTS or review.adjusted or not _is_meant_as_sum(review):
+    if len(review.parts) < FEWEST_PARTS or review.partial or not _is_meant_as_sum(review):
         return []
     total = review.total.value
     rounding = 0.5 if float(total).is_integer() else 0.051
@@ -206,14 +206,8 @@ def _review(node: Any, *, nested: bool) -> SelfReview | None:
         return None
     total = scores[keys[0]]
     most = next((score.value for key, score in scores.items() if MOST_NAME.fullmatch(_name(key))), None)
-    listed = next(
-        (
-            found
-            for key in node
-            if PARTS_NAME.fullmatch(_name(key)) and (found := _scores(node[key], _weights(node)))
-        ),
-        {},
-    )
+    holder = next((node[key] for key in node if PARTS_NAME.fullmatch(_name(key)) and _scores(node[key])), {})
+    listed = _scores(holder, _weights(node))
     others = (SUM_NAME, RATING_NAME, MOST_NAME)
     parts = [
         score
@@ -221,14 +215,15 @@ def _review(node: Any, *, nested: bool) -> SelfReview | None:
         if not (NO_PART.search(key.lower()) and not listed)
         and not any(name.fullmatch(_name(key)) for name in others)
     ]
-    adjusted = any(ADJUSTMENT_NAME.search(key.lower()) for key in (*node, *listed))
+    unscored = len(listed) < len(holder) if listed else any(map(_is_blank, node.values()))
+    partial = unscored or any(ADJUSTMENT_NAME.search(key.lower()) for key in (*node, *listed))
     return SelfReview(
         Score(total.value, total.most or most),
         keys[0],
         node.lines.get(keys[0]),
         parts,
         bool(listed),
-        adjusted,
+        partial,
     )
 
 
@@ -263,6 +258,10 @@ def _score(value: object) -> Score | None:
     if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e6:
         return Score(value)
     return None
+
+
+def _is_blank(value: object) -> bool:
+    return str(value).lower() in {"none", "nan", "inf", "n/a", ""}
 
 
 def _name(key: str) -> str:

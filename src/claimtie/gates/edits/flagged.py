@@ -16,6 +16,7 @@ from claimtie.store.secrets import mask
 
 LONGEST_SENTENCE = 1200  # characters of source; a longer one holds a formula, a list or a footnote
 SENTENCES_A_LABEL = 2  # a proxy is labelled where the result first appears, not at each mention
+PLACES_SHOWN = 20
 COMPARES = re.compile(
     r"(?i)\b(?:outperform|surpass|beat|exceed|improv|trail|match|domina|lead|superior|inferior|compara|than\b|"
     r"best|better|wors[et]|(?:high|low|larg|small|fast|slow|strong|weak)e(?:r|st)|state.of.the.art)|优于|最|高于|低于"
@@ -82,6 +83,12 @@ def flagged_sentences(
         if claim.passage in sentences and claim.status != "MATCH" and place not in doubts.doubted:
             sentences[claim.passage].removable.append(claim.number.text)
     return [flagged for flagged in sentences.values() if flagged.notes]
+
+
+def to_read_again(sentences: list[Flagged]) -> str:
+    places = list(dict.fromkeys(str(sentence.place) for sentence in sentences))
+    more = f" and {len(places) - PLACES_SHOWN} more" if places[PLACES_SHOWN:] else ""
+    return f"the wording may be untrue, so read it again at {', '.join(places[:PLACES_SHOWN])}{more}"
 
 
 def _note_corrections(

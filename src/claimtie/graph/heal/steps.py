@@ -9,7 +9,7 @@ from claimtie.gates.edits import patches, rewrites, scores
 from claimtie.gates.edits.corrections import propose_corrections
 from claimtie.gates.edits.doubts import Doubts
 from claimtie.gates.edits.draft import Draft, Proposal
-from claimtie.gates.edits.flagged import Flagged, flagged_sentences
+from claimtie.gates.edits.flagged import Flagged, flagged_sentences, to_read_again
 from claimtie.gates.edits.latex import Compiler
 from claimtie.gates.edits.marks import propose_marks
 from claimtie.gates.edits.trial import try_edits
@@ -122,8 +122,7 @@ class Steps:
         flagged = flagged_sentences(work.draft, work.doubts, work.corrected, work.uncorrected, findings)
         nothing: State = {"open": [], "faults": [], "round": 0}
         if self.options.refiner is None:
-            if places := list(dict.fromkeys(str(sentence.place) for sentence in flagged)):
-                work.notices.append(f"the wording may be untrue, so read it again at {', '.join(places)}")
+            work.notices += [to_read_again(flagged)] if flagged else []
             return nothing
         if work.before.review.status == "AWAITING_REPLY":
             work.refiner = "not asked until the review of V1 is in"
