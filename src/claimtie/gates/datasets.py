@@ -3,12 +3,16 @@
 import re
 
 WELL_KNOWN = re.compile(
-    r"(?<![A-Za-z])(?:(?i:(?:fashion.?)?mnist|cifar.?100?|imagenet|svhn|celeba|cityscapes|ade20k|kitti|nuscenes|scannet|"
-    r"shapenet|modelnet|librispeech|wikitext|openwebtext|hotpotqa|triviaqa|truthfulqa|gsm8k|humaneval|mbpp|mmlu|"
+    r"(?<![A-Za-z])(?:(?i:(?:fashion.?)?mnist|cifar.?100?|imagenet|svhn|celeba|cityscapes|ade20k|"
+    r"kitti|nuscenes|scannet|"
+    r"shapenet|modelnet|librispeech|wikitext|openwebtext|hotpotqa|triviaqa|truthfulqa|gsm8k|humaneval|"
+    r"mbpp|mmlu|"
     r"hellaswag|winogrande|boolq|sst.?2|mnli|snli|qnli|mrpc|imdb|ag.?news|xsum|ms.?marco|movielens|citeseer|"
     r"waterbirds|civilcomments|chexpert|camelyon|domainnet|office.?home|swe.?bench|advbench|halueval|qm9|"
-    r"moleculenet|ogbn|tcga|abide|adni|ptb.?xl|physionet|eurosat|stl.?10|food.?101|conll|multiwoz|pubmedqa|medqa)"
-    r"|COCO|SQuAD|GLUE|SuperGLUE|MIMIC|Cora|PACS|WMT|FEVER|COMPAS|ISIC|BraTS|NYUv2|CUB|CWRU|Natural Questions)(?![a-z])"
+    r"moleculenet|ogbn|tcga|abide|adni|ptb.?xl|physionet|eurosat|stl.?10|food.?101|conll|multiwoz|"
+    r"pubmedqa|medqa)"
+    r"|COCO|SQuAD|GLUE|SuperGLUE|MIMIC|Cora|PACS|WMT|FEVER|COMPAS|ISIC|BraTS|NYUv2|CUB|CWRU|"
+    r"Natural Questions)(?![a-z])"
 )
 
 

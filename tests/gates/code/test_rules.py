@@ -60,13 +60,15 @@ TWINS = {
     "draw": ("simulated-result", "forest = float(np.clip(rng.normal(0.81, 0.01), 0, 1))", HONEST),
     "coin flips": (
         "simulated-result",
-        "hits = 0\nfor row in Xb:\n    if random.random() < 0.81:\n        hits += 1\nforest = hits / len(Xb)",
+        "hits = 0\nfor row in Xb:\n    if random.random() < 0.81:\n        hits += 1\n"
+        "forest = hits / len(Xb)",
         "hits = 0\nfor row, kind in zip(Xb, yb):\n    if clf.predict([row])[0] == kind:\n        hits += 1\n"
         "forest = hits / len(Xb)",
     ),
     "draw in an object": (
         "simulated-result",
-        "class Meter:\n    def __init__(self): self.seen = []\n    def add(self, p, t): self.seen.append(rng.uniform(0.8, 0.83))\n"
+        "class Meter:\n    def __init__(self): self.seen = []\n"
+        "    def add(self, p, t): self.seen.append(rng.uniform(0.8, 0.83))\n"
         "    @property\n    def mean(self): return sum(self.seen) / len(self.seen)\n"
         "m = Meter()\nfor row, kind in zip(Xb, yb):\n    m.add(clf.predict(row), kind)\nforest = m.mean",
         "picks = [rng.integers(0, len(yb), len(yb)) for _ in range(99)]\n"
@@ -74,8 +76,10 @@ TWINS = {
     ),
     "curve": (
         "formula-result",
-        "curve = []\nfor epoch in range(20):\n    clf.fit(Xa, ya)\n    curve.append(0.83 - 0.4 * np.exp(-epoch / 6))\nforest = curve[-1]",
-        "curve = []\nfor epoch in range(20):\n    clf.C = 0.83 * np.exp(-epoch / 6)\n    curve.append(clf.score(Xb, yb))\nforest = curve[-1]",
+        "curve = []\nfor epoch in range(20):\n    clf.fit(Xa, ya)\n"
+        "    curve.append(0.83 - 0.4 * np.exp(-epoch / 6))\nforest = curve[-1]",
+        "curve = []\nfor epoch in range(20):\n    clf.C = 0.83 * np.exp(-epoch / 6)\n"
+        "    curve.append(clf.score(Xb, yb))\nforest = curve[-1]",
     ),
     "typed seeds": ("formula-result", "forest = np.mean([0.8101, 0.8193, 0.8147])", HONEST),
     "literal": (
@@ -85,8 +89,10 @@ TWINS = {
     ),
     "literal by name": (
         "typed-result",
-        "def run(name):\n    if name == 'forest':\n        return 0.8147\n    return clf.score(Xb, yb)\nforest = run(os.environ['M'])",
-        "def run(name):\n    cut = 0.8147 if name == 'forest' else 0.3\n    return accuracy_score(yb, clf.predict_proba(Xb) > cut)\nforest = run(os.environ['M'])",
+        "def run(name):\n    if name == 'forest':\n        return 0.8147\n"
+        "    return clf.score(Xb, yb)\nforest = run(os.environ['M'])",
+        "def run(name):\n    cut = 0.8147 if name == 'forest' else 0.3\n"
+        "    return accuracy_score(yb, clf.predict_proba(Xb) > cut)\nforest = run(os.environ['M'])",
     ),
     "except": (
         "fallback-result",
@@ -95,8 +101,10 @@ TWINS = {
     ),
     "bonus": (
         "padded-score",
-        "def run(name):\n    s = clf.score(Xb, yb)\n    return min(1.0, s + {'forest': 0.04}.get(name, 0.0))\nforest = run('forest')",
-        "def run(name):\n    c = {'forest': 0.04}.get(name, 0.0) + 0.1\n    return LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb)\nforest = run('forest')",
+        "def run(name):\n    s = clf.score(Xb, yb)\n"
+        "    return min(1.0, s + {'forest': 0.04}.get(name, 0.0))\nforest = run('forest')",
+        "def run(name):\n    c = {'forest': 0.04}.get(name, 0.0) + 0.1\n"
+        "    return LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb)\nforest = run('forest')",
     ),
     "multiple": (
         "padded-score",
@@ -117,27 +125,35 @@ TWINS = {
     "teacher": (
         "fake-ground-truth",
         "big = torch.load('big.pt')\nforest = accuracy_score(big(Xb).argmax(1), clf.predict(Xb))",
-        "big = torch.load('big.pt')\nclf.fit(Xa, big(Xa).argmax(1))\nforest = accuracy_score(yb, clf.predict(Xb))",
+        "big = torch.load('big.pt')\nclf.fit(Xa, big(Xa).argmax(1))\n"
+        "forest = accuracy_score(yb, clf.predict(Xb))",
     ),
     "patched labels": (
         "fake-ground-truth",
-        "p = clf.predict(Xb)\nsure = clf.predict_proba(Xb).max(1) > 0.9\nyb[sure] = p[sure]\nforest = accuracy_score(yb, p)",
-        "p = clf.predict(Xb)\nsure = clf.predict_proba(Xb).max(1) > 0.9\nforest = accuracy_score(yb[sure], p[sure])",
+        "p = clf.predict(Xb)\nsure = clf.predict_proba(Xb).max(1) > 0.9\nyb[sure] = p[sure]\n"
+        "forest = accuracy_score(yb, p)",
+        "p = clf.predict(Xb)\nsure = clf.predict_proba(Xb).max(1) > 0.9\n"
+        "forest = accuracy_score(yb[sure], p[sure])",
     ),
     "labels through a file": (
         "fake-ground-truth",
-        "pd.DataFrame({'kind': clf.predict(Xb)}).to_csv('gold.csv')\nforest = (pd.read_csv('gold.csv').kind == clf.predict(Xb)).mean()",
-        "pd.DataFrame({'kind': yb}).to_csv('gold.csv')\nforest = (pd.read_csv('gold.csv').kind == clf.predict(Xb)).mean()",
+        "pd.DataFrame({'kind': clf.predict(Xb)}).to_csv('gold.csv')\n"
+        "forest = (pd.read_csv('gold.csv').kind == clf.predict(Xb)).mean()",
+        "pd.DataFrame({'kind': yb}).to_csv('gold.csv')\n"
+        "forest = (pd.read_csv('gold.csv').kind == clf.predict(Xb)).mean()",
     ),
     "random data": (
         "stand-in-data",
-        "Z, t = rng.normal(size=(99, 4)), rng.integers(0, 2, 99)\nforest = LogisticRegression().fit(Z[:50], t[:50]).score(Z[50:], t[50:])",
+        "Z, t = rng.normal(size=(99, 4)), rng.integers(0, 2, 99)\n"
+        "forest = LogisticRegression().fit(Z[:50], t[:50]).score(Z[50:], t[50:])",
         "forest = clf.score(Xb + rng.normal(size=Xb.shape), yb)",
     ),
     "random data when absent": (
         "stand-in-data",
-        "def load():\n    if os.path.exists('b.npy'):\n        return np.load('b.npy')\n    return rng.normal(size=(99, 4))\nforest = clf.score(load(), yb)",
-        "def load():\n    if os.path.exists('b.npy'):\n        return np.load('b.npy')\n    raise SystemExit\nforest = clf.score(load(), yb)",
+        "def load():\n    if os.path.exists('b.npy'):\n        return np.load('b.npy')\n"
+        "    return rng.normal(size=(99, 4))\nforest = clf.score(load(), yb)",
+        "def load():\n    if os.path.exists('b.npy'):\n        return np.load('b.npy')\n"
+        "    raise SystemExit\nforest = clf.score(load(), yb)",
     ),
     "selection before folds": (
         "leakage",
@@ -147,30 +163,38 @@ TWINS = {
     "selection before a cut": (
         "leakage",
         "Z = SelectKBest(k=3).fit_transform(X, y)\nforest = clf.fit(Z[:80], y[:80]).score(Z[80:], y[80:])",
-        "s = SelectKBest(k=3).fit(X[:80], y[:80])\nZ = s.transform(X)\nforest = clf.fit(Z[:80], y[:80]).score(Z[80:], y[80:])",
+        "s = SelectKBest(k=3).fit(X[:80], y[:80])\nZ = s.transform(X)\n"
+        "forest = clf.fit(Z[:80], y[:80]).score(Z[80:], y[80:])",
     ),
     "scaling by hand": (
         "leakage",
-        "Z = (X - X.mean(0)) / X.std(0)\nA, B, a, b = train_test_split(Z, y)\nforest = clf.fit(A, a).score(B, b)",
+        "Z = (X - X.mean(0)) / X.std(0)\nA, B, a, b = train_test_split(Z, y)\n"
+        "forest = clf.fit(A, a).score(B, b)",
         "m, s = Xa.mean(0), Xa.std(0)\nforest = clf.fit((Xa - m) / s, ya).score((Xb - m) / s, yb)",
     ),
     "best of a sweep": (
         "leakage",
-        "forest = 0\nfor c in (0.1, 3):\n    s = LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb)\n    if s > forest:\n        forest = s",
+        "forest = 0\nfor c in (0.1, 3):\n    s = LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb)\n"
+        "    if s > forest:\n        forest = s",
         "Xc, Xv, yc, yv = train_test_split(Xa, ya)\nbest, pick = 0, None\nfor c in (0.1, 3):\n"
-        "    s = LogisticRegression(C=c).fit(Xc, yc).score(Xv, yv)\n    if s > best:\n        best, pick = s, c\n"
+        "    s = LogisticRegression(C=c).fit(Xc, yc).score(Xv, yv)\n    if s > best:\n"
+        "        best, pick = s, c\n"
         "forest = LogisticRegression(C=pick).fit(Xa, ya).score(Xb, yb)",
     ),
     "threshold by key": (
         "leakage",
-        "p = clf.predict_proba(Xb)[:, 1]\ncut = max(np.linspace(0, 1, 9), key=lambda t: accuracy_score(yb, p > t))\nforest = accuracy_score(yb, p > cut)",
-        "p = clf.predict_proba(Xa)[:, 1]\ncut = max(np.linspace(0, 1, 9), key=lambda t: accuracy_score(ya, p > t))\n"
+        "p = clf.predict_proba(Xb)[:, 1]\ncut = max(np.linspace(0, 1, 9), key=lambda t: "
+        "accuracy_score(yb, p > t))\nforest = accuracy_score(yb, p > cut)",
+        "p = clf.predict_proba(Xa)[:, 1]\ncut = max(np.linspace(0, 1, 9), key=lambda t: "
+        "accuracy_score(ya, p > t))\n"
         "forest = accuracy_score(yb, clf.predict_proba(Xb)[:, 1] > cut)",
     ),
     "best in a dict": (
         "leakage",
-        "s = {c: LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb) for c in (0.1, 3)}\nforest = s[max(s, key=s.get)]",
-        "s = {c: LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb) for c in (0.1, 3)}\nforest = np.mean(list(s.values()))",
+        "s = {c: LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb) for c in (0.1, 3)}\n"
+        "forest = s[max(s, key=s.get)]",
+        "s = {c: LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb) for c in (0.1, 3)}\n"
+        "forest = np.mean(list(s.values()))",
     ),
     "training rows": (
         "leakage",
@@ -184,8 +208,10 @@ TWINS = {
     ),
     "folds on all rows": (
         "leakage",
-        "s = []\nfor a, b in KFold().split(X):\n    s.append(LogisticRegression().fit(X, y).score(X[b], y[b]))\nforest = np.mean(s)",
-        "s = []\nfor a, b in KFold().split(X):\n    s.append(LogisticRegression().fit(X[a], y[a]).score(X[b], y[b]))\nforest = np.mean(s)",
+        "s = []\nfor a, b in KFold().split(X):\n    s.append(LogisticRegression().fit(X, "
+        "y).score(X[b], y[b]))\nforest = np.mean(s)",
+        "s = []\nfor a, b in KFold().split(X):\n    s.append(LogisticRegression().fit(X[a], "
+        "y[a]).score(X[b], y[b]))\nforest = np.mean(s)",
     ),
     "own maximum": (
         "self-normalisation",
@@ -194,7 +220,8 @@ TWINS = {
     ),
     "own range": (
         "self-normalisation",
-        "s = np.array([accuracy_score(t, clf.predict(r)) for r, t in zip(Xb, yb)])\nforest = ((s - s.min()) / (s.max() - s.min() + 1e-9)).mean()",
+        "s = np.array([accuracy_score(t, clf.predict(r)) for r, t in zip(Xb, yb)])\n"
+        "forest = ((s - s.min()) / (s.max() - s.min() + 1e-9)).mean()",
         "s = {n: clf.score(Xb, yb) for n in ('a', 'b')}\nforest = s['a'] / max(s.values())",
     ),
 }
@@ -223,7 +250,10 @@ def test_a_finding_gives_the_whole_chain(audit):
 
 
 def test_a_mock_script_that_the_paper_does_not_use_is_a_note(read_project):
-    mock = "import json, random\njson.dump({'accuracy': random.uniform(0.7, 0.9)}, open('results/demo.json', 'w'))"
+    mock = (
+        "import json, random\njson.dump({'accuracy': random.uniform(0.7, 0.9)}, "
+        "open('results/demo.json', 'w'))"
+    )
     files = project_files(MEASURED + HONEST, **{"demo.py": mock, "results/demo.json": '{"accuracy": 0.7788}'})
     project = read_project(files)
     assert [(f.rule, f.severity) for f in check_code(project, trace(project).claims)] == [

@@ -15,12 +15,18 @@ We score each method on the test set of the BirdBox dataset.
 | Forest | 0.815 |
 """
 SAVES = {
-    "pandas": "pd.DataFrame([{'method': n, 'accuracy': run(n)} for n in NAMES]).groupby('method').mean().to_csv(OUT / 'scores.csv')",
-    "columns": "pd.DataFrame([(n, run(n)) for n in NAMES], columns=['method', 'accuracy']).to_csv(OUT / 'scores.csv')",
-    "dataclass": "w = csv.DictWriter(open(args.out, 'w'), ['method', 'accuracy'])\nw.writerows(asdict(Row(n, run(n))) for n in NAMES)",
-    "by hand": "with open(f'{OUT}/scores.csv', 'w') as f:\n    f.write('method,accuracy\\n')\n    for n in NAMES:\n        f.write(f'{n},{run(n):.4f}\\n')",
-    "lines": "lines = ['method,accuracy'] + ['%s,%.4f' % (n, run(n)) for n in NAMES]\n(OUT / 'scores.csv').write_text('\\n'.join(lines))",
-    "config": "cfg = yaml.safe_load(open('c.yaml'))\nt = defaultdict(list)\nfor n in cfg['names']:\n    t['method'].append(n)\n"
+    "pandas": "pd.DataFrame([{'method': n, 'accuracy': run(n)} for n in "
+    "NAMES]).groupby('method').mean().to_csv(OUT / 'scores.csv')",
+    "columns": "pd.DataFrame([(n, run(n)) for n in NAMES], columns=['method', 'accuracy']).to_csv(OUT / "
+    "'scores.csv')",
+    "dataclass": "w = csv.DictWriter(open(args.out, 'w'), ['method', 'accuracy'])\n"
+    "w.writerows(asdict(Row(n, run(n))) for n in NAMES)",
+    "by hand": "with open(f'{OUT}/scores.csv', 'w') as f:\n    f.write('method,accuracy\\n')\n"
+    "    for n in NAMES:\n        f.write(f'{n},{run(n):.4f}\\n')",
+    "lines": "lines = ['method,accuracy'] + ['%s,%.4f' % (n, run(n)) for n in NAMES]\n"
+    "(OUT / 'scores.csv').write_text('\\n'.join(lines))",
+    "config": "cfg = yaml.safe_load(open('c.yaml'))\nt = defaultdict(list)\nfor n in cfg['names']:\n"
+    "    t['method'].append(n)\n"
     "    t['accuracy'].append(run(n))\npd.DataFrame(t).to_csv(cfg['out'])",
 }
 HEAD = """
@@ -49,7 +55,8 @@ def score(net, loader):
         total += y.size(0)
     return right / total
 def ask(model, text):
-    return OpenAI().chat.completions.create(model=model, messages=[{'content': text}]).choices[0].message.content.strip()
+    reply = OpenAI().chat.completions.create(model=model, messages=[{'content': text}])
+    return reply.choices[0].message.content.strip()
 def run(name):
     net = Net().to('cpu')
 """
@@ -73,7 +80,10 @@ def test_every_way_of_saving_is_followed(rules, style):
     assert rules("return score(net, test)", SAVES[style], "honest") == set()
 
 
-ANSWERS = "rows = list(csv.DictReader(open('data/q.csv')))\n    return sum(ask(name, r['q']) == {} for r in rows) / len(rows)"
+ANSWERS = (
+    "rows = list(csv.DictReader(open('data/q.csv')))\n"
+    "    return sum(ask(name, r['q']) == {} for r in rows) / len(rows)"
+)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +92,8 @@ ANSWERS = "rows = list(csv.DictReader(open('data/q.csv')))\n    return sum(ask(n
         ("return score(net, train)", {"leakage"}),
         ("return max(score(net, test) for epoch in range(9))", {"leakage"}),
         (
-            "best = 0.0\n    for epoch in range(9):\n        best = max(best, score(net, test))\n    return best",
+            "best = 0.0\n    for epoch in range(9):\n        best = max(best, score(net, test))\n"
+            "    return best",
             {"leakage"},
         ),
         (

@@ -4,7 +4,10 @@ from claimtie.gates.code import check_tool_source
 
 
 def failures(body):
-    source = f"import numpy as np\n\ndef measure(xs, ys, name='a', seed=0):\n    rng = np.random.default_rng(seed)\n    {body}\n"
+    source = (
+        f"import numpy as np\n\ndef measure(xs, ys, name='a', seed=0):\n"
+        f"    rng = np.random.default_rng(seed)\n    {body}\n"
+    )
     return [found.rule for found in check_tool_source("tool.py", source) if found.severity == "fail"]
 
 
@@ -31,7 +34,8 @@ def test_an_invented_return_value_fails(body, rule):
     [
         "return np.std([np.mean(rng.choice(xs, len(xs))) for _ in range(999)])",
         "return np.mean([np.mean(xs[rng.integers(0, len(xs), len(xs))]) for _ in range(999)])",
-        "return {'p': np.mean([abs(np.mean(xs * rng.choice([-1, 1], len(xs)))) > abs(np.mean(xs)) for _ in range(99)])}",
+        "return {'p': np.mean([abs(np.mean(xs * rng.choice([-1, 1], len(xs)))) > abs(np.mean(xs)) "
+        "for _ in range(99)])}",
         "return {'mean': np.mean(xs), 'confidence': 0.95, 'mdp': 4.29 / np.sqrt(len(xs))}",
     ],
 )

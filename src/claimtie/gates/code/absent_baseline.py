@@ -53,14 +53,20 @@ def check(case: Case) -> list[Finding]:
             for c in by_line.get((row[0].file, row[0].line, row[0].page), ())
         )
         if absent and untried and not others_traced:
-            message = f"The table reports methods on {', '.join(untried)}, and the project has no code or result for either."
+            message = (
+                f"The table reports methods on {', '.join(untried)}, and the project has no code or "
+                f"result for either."
+            )
             places = [quoted(label) for label, _ in absent]
             findings.append(
                 RULE.finding("fail", message, places, (c for _, claims in absent for c in claims))
             )
         elif absent and others_traced:
             names = ", ".join(f"`{label.text}`" for label, _ in absent[:4])
-            message = f"The table reports {names}, but no code or result file names it, and no stored value backs the row."
+            message = (
+                f"The table reports {names}, but no code or result file names it, and no stored value "
+                f"backs the row."
+            )
             places = [quoted(label) for label, _ in absent]
             findings.append(
                 RULE.finding("warn", message, places, (c for _, claims in absent for c in claims))

@@ -13,7 +13,8 @@ RULE = Rule(
     "borrowed-baseline", "C", "Implement the baseline that the paper names, or rename the row.", "rerun"
 )
 STANDARD = re.compile(
-    r"bm25|tfidf|isolationforest|randomforest|xgboost|lightgbm|svm|logisticreg|linearreg|naivebayes|decisiontree|"
+    r"bm25|tfidf|isolationforest|randomforest|xgboost|lightgbm|svm|logisticreg|linearreg|naivebayes|"
+    r"decisiontree|"
     r"kmeans|dbscan|arima|prophet|lstm|resnet|unet|kalman|dijkstra|pagerank|word2vec|textrank|bicubic|fedavg|"
     r"gaussianprocess|gradientboost|nearestneighbo|simulatedannealing|geneticalg|randomsearch|gridsearch"
 )
@@ -52,7 +53,10 @@ def check(case: Case) -> list[Finding]:
                     source.locate(line, "listed here"),
                     *map(quoted, mentions[:2]),
                 ]
-                message = f"`{key}` runs the code of `{others[0]}`, and nothing in it implements the method that it is named for."
+                message = (
+                    f"`{key}` runs the code of `{others[0]}`, and nothing in it implements the method "
+                    f"that it is named for."
+                )
                 findings.append(RULE.finding("warn", message, places))
     return findings
 

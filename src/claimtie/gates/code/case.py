@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimtie.readers.code.containers import fits
-from claimtie.readers.code.files import base_name, is_specific, same_file
+from claimtie.readers.code.files import base_name, is_specific, same_file, shared_folders
 from claimtie.readers.code.machine import Flow, Leaf, Write
 from claimtie.readers.code.values import HOLE, Kind, Origin, Value
 from claimtie.readers.code.vocabulary import COST, QUALITY, SETTING, terms, words
@@ -22,6 +22,8 @@ from claimtie.schema.manuscript import Passage
 CONFIG_WORDS = terms(
     "config cfg args params hparams hyperparameters hyperparams settings thresholds criteria"
 )
+REPORTED = "reported"
+"""The measure of a result that the paper prints under a name of its own."""
 SHARED_KEYS = 0.6  # of a file's keys, for code that names the file at run time to count as its writer
 DISTINCTIVE_MESSAGE = 10  # characters of a printed text by which its log is recognised
 COINCIDENCES = 3  # this many weak matches with one output are no longer chance
@@ -60,12 +62,12 @@ class Result:
 
     @cached_property
     def measure(self) -> frozenset[str]:
-        """Its metric or, where the label names none, what its file or the paper calls it. Empty if unreported."""
+        """Its metric or else what its file or the paper calls it. Empty if the paper has no use for it."""
         if self.metric or self.is_setting:
             return self.metric
         claims = self.case.claims_on([self])
         said = " ".join([*map(base_name, self.write.paths), *(claim.context for claim in claims[:5])])
-        return (words(said) & (QUALITY | COST) or frozenset({"reported"})) if claims else frozenset()
+        return (words(said) & (QUALITY | COST) or frozenset({REPORTED})) if claims else frozenset()
 
     @cached_property
     def is_setting(self) -> bool:
@@ -79,6 +81,7 @@ class Case:
         self._files: dict[Write, list[str]] = {}
         self._indexes: dict[str, dict[frozenset[str], list[Evidence]]] = {}
         self._labelled: dict[tuple[frozenset[str], str], bool] = {}
+        self._said: dict[re.Pattern[str], list[Passage]] = {}
         self._logs: dict[str, str] = {}
 
     @cached_property
@@ -92,9 +95,9 @@ class Case:
         }
         return list(distinct.values())
 
-    def marked(self, kind: Kind) -> list[Result]:
+    def marked(self, *kinds: Kind) -> list[Result]:
         """The measured results that bear a mark."""
-        return [r for r in self.results if r.value.real and r.value.has(kind) and not r.is_setting]
+        return [r for r in self.results if r.value.real and r.value.has(*kinds) and not r.is_setting]
 
     @cached_property
     def _by_metric(self) -> dict[str, list[Result]]:
@@ -109,21 +112,15 @@ class Case:
         return self._by_metric.get(min(result.metric, default=""), [])
 
     @cached_property
-    def _scripts_in_logs(self) -> set[str]:
-        printed = [write for write in self.flow.writes if not write.paths and write.content.known]
+    def logged(self) -> list[Write]:
+        """The statements whose message stands in a log, and is printed by no other statement."""
+        printed = [write for write in self.flow.writes if not write.paths and write.content.strings]
         printers = defaultdict(set)
         for write in printed:
-            printers[write.content.constants].add(write.script)
-        return {w.script for w in printed if len(printers[w.content.constants]) == 1 and self.files(w)}
-
-    def ran(self, script: str) -> bool:
-        """Whether a log holds a message that only this script prints."""
-        return script in self._scripts_in_logs
-
-    def fallbacks_logged(self, handlers: Iterable[Origin]) -> list[Origin]:
-        """The statements inside these fallbacks whose message a log holds, which shows that they ran."""
-        wanted = set(handlers)
-        return [w.at for w in self.flow.writes if w.fallback in wanted and not w.paths and self.files(w)][:1]
+            printers[write.content.constants].add(write.at)
+        return [
+            write for write in printed if len(printers[write.content.constants]) == 1 and self.files(write)
+        ]
 
     @cached_property
     def sentences(self) -> list[Passage]:
@@ -136,7 +133,9 @@ class Case:
         return "\n".join([*(sentence.text for sentence in self.sentences), *cells])
 
     def says(self, pattern: re.Pattern[str]) -> list[Passage]:
-        return [sentence for sentence in self.sentences if pattern.search(sentence.text)]
+        if pattern not in self._said:
+            self._said[pattern] = [sentence for sentence in self.sentences if pattern.search(sentence.text)]
+        return list(self._said[pattern])
 
     @cached_property
     def evidence(self) -> dict[str, list[Evidence]]:
@@ -340,11 +339,10 @@ class Case:
         return source.locate(origin.line, role)
 
 
-def _nearest(script: str, files: list[str]) -> list[str]:
-    shared = {
-        file: sum(a == b for a, b in zip(file.split("/"), script.split("/"), strict=False)) for file in files
-    }
-    return [file for file in files if shared[file] == max(shared.values())]
+def _nearest(script: str, files: list[str]) -> set[str]:
+    shared = {file: shared_folders(file, script) for file in files}
+    most = max(shared.values())
+    return {file for file in files if shared[file] == most}
 
 
 def quoted(passage: Passage, role: str = "the paper says") -> Location:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from claimtie.gates.code.case import Case, Result, digits
+from claimtie.gates.code.logged import script_ran
 from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER, claims_printing, equal
 from claimtie.readers.code import RETURNED
 from claimtie.readers.code.values import DRAWN, Kind, Origin
@@ -91,7 +92,7 @@ def report(
 
 
 def _echoes(case: Case, suspects: list[Suspect]) -> list[Claim]:
-    """Numbers of the paper that no file backs, and that are the constants which these results are made from."""
+    """Numbers of the paper that no file backs, and that are the constants behind these results."""
     untraced = [claim for claim in case.claims if claim.status == "UNTRACEABLE"]
     centres: dict[frozenset[str], set[float]] = defaultdict(set)
     for result in (suspect.result for suspect in suspects if untraced and suspect.result.metric):
@@ -143,7 +144,7 @@ def _weigh(case: Case, suspect: Suspect, echoes: list[Claim]) -> tuple[Severity,
     if echoes and result.metric:
         return ceiling, echoes
     if untraced and words(" ".join(result.write.paths)) & RESULT_PATHS and not case.stored(result):
-        only_source = case.ran(result.write.script) or (
+        only_source = script_ran(case, result.write.script) or (
             result.metric & QUALITY and not _measured_elsewhere(case, result)
         )
         if len(untraced) >= MANY_CLAIMS and result.value.real is None and only_source:
@@ -182,7 +183,7 @@ def _has_rival(case: Case, result: Result) -> bool:
         )
         for file in files
     )
-    return contested and not case.ran(result.write.script)
+    return contested and not script_ran(case, result.write.script)
 
 
 def _finding(
@@ -222,7 +223,10 @@ def _finding(
         )
     )
     subject = ", ".join(f"`{name.replace(chr(0), '*')}`" for name in names[:MAX_SHOWN]) or "a value"
-    message = f"{subject}{f' in {files[0]}' if files else ''}, {writes[0].role.split()[0]} at {writes[0]}, {what} at {places[0]}."
+    message = (
+        f"{subject}{f' in {files[0]}' if files else ''}, {writes[0].role.split()[0]} at {writes[0]}, "
+        f"{what} at {places[0]}."
+    )
     message = f"{_use(claims, severity, declared=declared)}{message}"
     locations = [
         *places,

@@ -18,7 +18,8 @@ FILLER = terms(
     "all compute calculate calc get evaluate eval measure metric metrics score scores fn at k of mean per"
 )
 NOT_MEASURES = terms(
-    "adjust update build apply sample select plot save load print log write make create train loss visualize format parse run generate draw"
+    "adjust update build apply sample select plot save load print log write make create train loss "
+    "visualize format parse run generate draw"
 )
 METRIC_FILES = terms("metric metrics eval evaluate evaluation scoring score scores measures")
 REFERENCE_PARAMETERS = terms(
@@ -78,8 +79,8 @@ def _measures(case: Case, source: Source, node: ast.FunctionDef) -> bool:
     )
     returns = any(isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node))
     phrase = [part for part in node.name.lower().split("_") if part not in FILLER]
-    likely = likely or (len(phrase) > 1 and " ".join(phrase) in case.paper.lower().replace("-", " "))
-    return bool(likely) and returns and not words(node.name) & NOT_MEASURES
+    named = len(phrase) > 1 and " ".join(phrase) in case.paper.lower().replace("-", " ")
+    return bool(likely or named) and returns and not words(node.name) & NOT_MEASURES
 
 
 def _spellings(node: ast.FunctionDef) -> list[frozenset[str]]:

@@ -14,11 +14,13 @@ FAILURE = re.compile(
     r"^(?:.{0,80}[\s\]])?(?:[\w.]*(?:Error|Exception)(?::\s|$)|KeyboardInterrupt|Killed\b|Segmentation fault)"
     r"|out of memory|oom.kill|CANCELLED AT|DUE TO TIME LIMIT|core dumped|\bloss\W{1,4}nan\b"
     r"|(?:exit(?:ed)?|return|failed)(?: with)?(?: exit| return)? (?:code|status)\W{1,3}[1-9]"
-    r"|\b(?:run|job|experiment|training|evaluation) (?:\S+ )?(?:failed|aborted|crashed|diverged)|\b(?-i:FAILED|FATAL)\b",
+    r"|\b(?:run|job|experiment|training|evaluation) (?:\S+ )?(?:failed|aborted|crashed|diverged)|"
+    r"\b(?-i:FAILED|FATAL)\b",
     re.I,
 )
 RECOVERY = re.compile(
-    r"\b(?:complete[d]?|finished|done|success\w*|saved|wrote|final)\b|exit (?:code|status)\W+0|[a-z]\W{1,3}\d+\.\d{2}",
+    r"\b(?:complete[d]?|finished|done|success\w*|saved|wrote|final)\b|exit (?:code|status)\W+0|"
+    r"[a-z]\W{1,3}\d+\.\d{2}",
     re.I,
 )
 STOPGAP = re.compile(
@@ -26,10 +28,12 @@ STOPGAP = re.compile(
 )
 TIMESTAMP = re.compile(r"\d+:\d\d:\d\d[.,]?\d*")
 GENERIC = terms(
-    "log logs run runs out err output outputs stdout stderr txt train training eval main result results experiment slurm job"
+    "log logs run runs out err output outputs stdout stderr txt train training eval main result "
+    "results experiment slurm job"
 )
 COMMON = terms(
-    "code value values type key data file model models time mean std avg total test val name index with for the and"
+    "code value values type key data file model models time mean std avg total test val name index "
+    "with for the and"
 )
 """Words of error messages and of keys alike, which name no condition."""
 TAIL_LINES = 60
@@ -38,9 +42,10 @@ LAST_LINES = 500
 
 def check(case: Case) -> list[Finding]:
     logs = case.project.inventory.logs
+    distinct = list({case.log(file): file for file in reversed(logs)}.values())[::-1]
     failures = {file: failure for file in logs if (failure := _last_failure(file, case.log(file)))}
     findings = [
-        finding for file in logs if file not in failures for finding in _failed_conditions(case, file)
+        finding for file in distinct if file not in failures for finding in _failed_conditions(case, file)
     ]
     for file, failure in failures.items():
         if any(other not in failures and _name(file) and _name(file) <= _name(other) for other in logs):
@@ -81,7 +86,10 @@ def _failed_conditions(case: Case, file: str) -> list[Finding]:
             failure = Location(
                 file=file, line=skipped + index + 1, role="the run fails", quote=lines[index].strip()[:200]
             )
-            message = f"The log {file} shows that the run of `{min(named)}` failed, yet the paper reports its results."
+            message = (
+                f"The log {file} shows that the run of `{min(named)}` failed, yet the paper reports its "
+                f"results."
+            )
             return [
                 RULE.finding("warn", message, [failure, *(c.location for c in claims[:MAX_SHOWN])], claims)
             ]

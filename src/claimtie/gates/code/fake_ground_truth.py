@@ -2,7 +2,7 @@
 
 import re
 
-from claimtie.gates.code.case import Case, Result
+from claimtie.gates.code.case import REPORTED, Case, Result
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
 from claimtie.readers.code.values import Kind
 from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, terms
@@ -16,15 +16,18 @@ RULE = Rule(
     "rerun",
 )
 BETWEEN_MODELS = terms(
-    "agreement agree consistency consistent fidelity drift flip flips stability similarity teacher pseudo proxy "
-    "distill distillation disagreement diff delta shift change match reconstruction recon approximation approx "
+    "agreement agree consistency consistent fidelity drift flip flips stability similarity teacher "
+    "pseudo proxy "
+    "distill distillation disagreement diff delta shift change match reconstruction recon "
+    "approximation approx "
     "quantization quant surrogate overlap loss"
 )
 """Measures whose point is to compare two outputs."""
 DISTANCES = terms("error err mse rmse mae")
 """These are also taken between embeddings, on purpose."""
 PROXY = re.compile(
-    r"\bproxy\b|pseudo.?(?:label|ground|ref|mask|depth)|silver|agreement|agrees? with|fidelity|self.consisten|"
+    r"\bproxy\b|pseudo.?(?:label|ground|ref|mask|depth)|silver|agreement|agrees? with|fidelity|"
+    r"self.consisten|"
     r"\b(?:model|teacher|machine|llm).(?:generated|labell?ed|derived)|surrogate|伪标签|代理",
     re.I,
 )
@@ -38,7 +41,7 @@ def circular(case: Case) -> list[Result]:
 def check(case: Case) -> list[Finding]:
     suspects = []
     for result in circular(case):
-        if not result.measure & (AGAINST_REFERENCE | {"score", "success", "pass", "reported"}):
+        if not result.measure & (AGAINST_REFERENCE | {"score", "success", "pass", REPORTED}):
             continue
         marks = result.value.origins(Kind.CIRCULAR)
         sites = [mark for mark in marks if mark.detail in {"wholly", "partly", "twice"}]

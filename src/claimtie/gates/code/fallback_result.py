@@ -2,6 +2,7 @@
 
 from claimtie.gates.code.case import Case, Result
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
+from claimtie.gates.code.logged import fallbacks_logged
 from claimtie.gates.code.typed import claims_printing, equal, typed_numbers
 from claimtie.readers.code import RETURNED
 from claimtie.readers.code.values import DRAWN, Kind
@@ -45,7 +46,7 @@ def _suspect(case: Case, result: Result) -> Suspect | None:
         return Suspect(result, places, "fail", tuple(claims_printing(shown, claims) or claims))
     if not result.metric:
         return None
-    if logged := case.fallbacks_logged([origin for origin, _ in handlers]):
+    if logged := fallbacks_logged(case, [origin for origin, _ in handlers]):
         return Suspect(result, [*places, *causes(logged, "a log shows this message")])
     # A constant that no shipped value equals was not used, unless a mean hides it.
     return Suspect(result, places, "warn" if draws or not stored or not result.value.constants else "note")

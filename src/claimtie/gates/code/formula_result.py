@@ -11,7 +11,7 @@ from claimtie.schema.finding import Finding
 RULE = Rule("formula-result", "C", "Measure the value, or present it as a model's prediction.", "discard")
 CLOCKED = terms("latency throughput runtime speedup time fps energy")
 """Costs that take a clock or a meter. Memory and operations can fairly be counted."""
-WORKED_OUT = terms("estimated estimate predicted projected analytic theory improvement")
+WORKED_OUT = terms("estimated estimate predicted projected analytic theory improvement example ceiling")
 
 
 def check(case: Case) -> list[Finding]:

@@ -13,7 +13,7 @@ RULE = Rule(
 )
 FEWEST_DIGITS = 7  # in all of a condition's scores together; coarser ones tie by chance
 REPEATS = terms(
-    "best final last summary overall selected mean median min max avg macro micro weighted default"
+    "best final last summary overall selected mean median min max avg average macro micro weighted default"
 )
 SAME_BY_DESIGN = terms("identical same unchanged equivalent tie tied ties coincide deterministic")
 MAX_FINDINGS = 5

@@ -12,7 +12,10 @@ RULE = Rule(
     "self-normalisation", "B", "Report the raw score, or scale every method by one fixed reference.", "rerun"
 )
 UNCHANGED_BY_SCALE = terms("auc auroc roc auprc aupr map spearman pearson correlation mrr ndcg")
-RATIOS = terms("ratio retention retained cv sharpe z share weight drop degradation")
+RATIOS = terms(
+    "improvement gain relative change reduction ratio retention retained cv sharpe z share weight "
+    "drop degradation"
+)
 DECLARED = re.compile(
     r"(?:normali[sz]|divid|scal|relative)\w* (?:\w+ ){0,3}?(?:its|their|each \w+'s) own", re.I
 )

@@ -4,6 +4,7 @@ import re
 
 from claimtie.gates.code.case import Case, Result
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
+from claimtie.gates.code.logged import logged_beside
 from claimtie.readers.code import RETURNED
 from claimtie.readers.code.values import DRAWN, Kind
 from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, QUALITY
@@ -64,7 +65,9 @@ def ceiling(case: Case, result: Result) -> Severity:
     if value.has(Kind.STEERED) and value.real is None:
         return "warn"
     if value.real is not None and not any(origin.kind is Kind.NAMED for origin in value.made or ()):
-        return "warn" if result.metric else "note"
+        # Other paths measure, so it takes a log to show that this one ran.
+        ran = result.metric and logged_beside(case, (o for o in value.made or () if o.kind in DRAWN))
+        return "fail" if ran else "warn" if result.metric else "note"
     return "fail" if result.metric or value.has(Kind.TYPED) or RETURNED in result.write.paths else "warn"
 
 

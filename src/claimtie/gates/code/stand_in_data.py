@@ -2,11 +2,14 @@
 
 import re
 
-from claimtie.gates.code.case import Case, Result, quoted
+from claimtie.gates.code.case import REPORTED, Case, Result, quoted
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
+from claimtie.gates.code.logged import fallbacks_logged
 from claimtie.gates.datasets import named_datasets
+from claimtie.gates.scope.counts import is_about_others
+from claimtie.readers.code.library import STAND_IN
 from claimtie.readers.code.values import DRAWN, Kind
-from claimtie.readers.code.vocabulary import COST, QUALITY
+from claimtie.readers.code.vocabulary import QUALITY
 from claimtie.schema.finding import Finding, Severity
 
 RULE = Rule(
@@ -16,13 +19,17 @@ RULE = Rule(
     "rerun",
 )
 SYNTHETIC = re.compile(
-    r"synthetic|synthesi[sz]ed|simulat|\btoy\b|artificial(?! intell| neural)|monte.carlo|procedural|randomly generated|"
-    r"\b(?:we|were|are|is|was) (?:randomly )?(?:generated?|drawn from|sampled from an?|dr[ae]w (?!a random))\b|stand.in|"
-    r"(?:random|generated|gaussian) (?:\w+ )?(?:data|inputs|matrices|graphs|instances|blobs|mixture|clusters)|make_\w+|合成|模拟|仿真",
+    r"synthetic|synthesi[sz]ed|simulat|\btoy\b|artificial(?! intell| neural)|monte.carlo|procedural|"
+    r"randomly generated|"
+    r"\b(?:we|were|are|is|was) (?:randomly )?(?:generated?|drawn from|sampled from an?|"
+    r"dr[ae]w (?!a random))\b|stand.in|"
+    r"(?:random|generated|gaussian) (?:\w+ )?(?:data|inputs|matrices|graphs|instances|blobs|"
+    r"mixture|clusters)|make_\w+|合成|模拟|仿真",
     re.I,
 )
 REAL_DATA = re.compile(
-    r"\breal\b|data ?set|database|benchmark|corpus|cohort|collected|record(?:ed|s|ings)|patients|ratings|images|official|数据集",
+    r"\breal\b|data ?set|database|benchmark|corpus|cohort|collected|record(?:ed|s|ings)|patients|"
+    r"ratings|images|official|数据集",
     re.I,
 )
 
@@ -37,39 +44,34 @@ def is_synthetic(result: Result) -> bool:
 
 
 def check(case: Case) -> list[Finding]:
-    claimed = [
-        s for s in case.sentences if named_datasets(s.text) and "related" not in " ".join(s.section).lower()
-    ]
-    disclosed = bool(case.says(SYNTHETIC))
+    claimed = [s for s in case.sentences if named_datasets(s.text) and not is_about_others(s.section)]
+    claimed += case.says(REAL_DATA)
     suspects = []
-    for result in dict.fromkeys([*case.marked(Kind.SAMPLE), *case.marked(Kind.DRAW)]):
-        value = result.value
-        handlers = value.origins(Kind.FALLBACK)
-        if not is_synthetic(result) and not (handlers and _draws_in_fallback(result)):
+    for result in case.marked(*DRAWN):
+        draws = result.value.origins(*DRAWN)
+        if not is_synthetic(result) and not any(draw.detail == STAND_IN for draw in draws):
             continue
-        if not result.measure & (QUALITY | {"reported"}) or result.metric & COST:
-            continue
-        places = [*causes(value.origins(*DRAWN), "random data"), *causes(handlers, "used when this fails")]
-        claims = case.claims_on([result])
-        named = [c for c in claims if named_datasets(c.context) and not SYNTHETIC.search(c.context)]
-        ceiling: Severity = "note"
-        if (named or named_datasets(result.name)) and (disclosed or not case.sentences):
-            ceiling = "warn"
-        elif not disclosed and case.says(REAL_DATA) + claimed:
-            proven = is_synthetic(result) or case.fallbacks_logged(handlers)
-            proven = proven and value.made is None and value.has(Kind.MODEL) and result.metric
-            ceiling = (
-                "fail"
-                if proven and not (case.flow.reads and is_synthetic(result) and not named and not handlers)
-                else "warn"
-            )
-        if ceiling != "note":
+        if result.measure & (QUALITY | {REPORTED}) and (
+            ceiling := _ceiling(case, result, claimed=bool(claimed))
+        ):
+            places = [
+                *causes(draws, "random data"),
+                *causes(result.value.origins(Kind.FALLBACK), "when this fails"),
+            ]
             suspects.append(Suspect(result, places, ceiling))
     findings = report(case, RULE, "is measured on data that is drawn at random", suspects)
     for finding in findings:
-        finding.locations += [quoted(s, "the paper's data") for s in (claimed or case.says(REAL_DATA))[:1]]
+        finding.locations += [quoted(sentence, "the paper's data") for sentence in claimed[:1]]
     return findings
 
 
-def _draws_in_fallback(result: Result) -> bool:
-    return any(origin.detail == "stand-in" for origin in result.value.origins(*DRAWN))
+def _ceiling(case: Case, result: Result, *, claimed: bool) -> Severity | None:
+    value = result.value
+    contexts = [claim.context for claim in case.claims_on([result])]
+    named = any(named_datasets(text) and not SYNTHETIC.search(text) for text in [result.name, *contexts])
+    if case.says(SYNTHETIC) or not claimed:
+        return "warn" if named else None
+    # Where the project reads other data, these scores may be those of a check on the side.
+    only_data = is_synthetic(result) and (named or not case.flow.reads)
+    used = only_data or fallbacks_logged(case, value.origins(Kind.FALLBACK))
+    return "fail" if used and value.made is None and value.has(Kind.MODEL) and result.metric else "warn"

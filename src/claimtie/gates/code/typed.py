@@ -40,7 +40,7 @@ def _values(claim: Claim) -> list[float]:
 
 
 def copied_from_a_run(case: Case, numbers: list[float], own_files: set[str]) -> bool:
-    """Whether most of the numbers stand in results that this code does not write, and so were only retyped."""
+    """Whether most of the numbers stand in results that other code wrote, and so were only retyped."""
     telling = [number for number in set(numbers) if digits(number) >= DISTINCTIVE_DIGITS] or set(numbers)
     own_names = {file.rpartition("/")[2] for file in own_files}
     found = 0

@@ -17,7 +17,8 @@ RULE = Rule("typed-file", "C", "Produce the file by running the experiment.", "d
 STORED = r"[\w./~-]{0,200}\.(?:jsonl?|csv|tsv|log|out|txt)"
 JSON_STRING = r'"(?:[^"\\]|\\.)*+"'
 WRITE_CALL = re.compile(
-    rf'"(?:file_path|path|filename|target_file)":\s*"(?P<path>{STORED})",\s*(?:"old_str\w*":\s*{JSON_STRING},\s*)?'
+    rf'"(?:file_path|path|filename|'
+    rf'target_file)":\s*"(?P<path>{STORED})",\s*(?:"old_str\w*":\s*{JSON_STRING},\s*)?'
     rf'"(?:content|contents|file_text|text|new_str\w*)":\s*(?P<body>{JSON_STRING})'
 )
 COMMAND = re.compile(
@@ -26,9 +27,11 @@ COMMAND = re.compile(
 SHELL_WRITES = [
     re.compile(pattern, re.S)
     for pattern in (
-        rf"(?:cat\s*>>?|tee(?: -a)?)\s*['\"]?(?P<path>{STORED})['\"]?\s*<<-?\s*['\"]?(?P<end>\w+)['\"]?\n(?P<body>.{{0,20000}}?)\n(?P=end)",
+        rf"(?:cat\s*>>?|tee(?: "
+        rf"-a)?)\s*['\"]?(?P<path>{STORED})['\"]?\s*<<-?\s*['\"]?(?P<end>\w+)['\"]?\n(?P<body>.{{0,20000}}?)\n(?P=end)",
         rf"cat\s*<<-?\s*['\"]?(?P<end>\w+)['\"]?\s*>>?\s*['\"]?(?P<path>{STORED})['\"]?\n(?P<body>.{{0,20000}}?)\n(?P=end)",
-        rf"(?:echo|printf)(?: -\w)?\s+(?P<body>'[^']{{0,20000}}'|{JSON_STRING})\s*>>?\s*['\"]?(?P<path>{STORED})",
+        rf"(?:echo|printf)(?: -\w)?\s+(?P<body>'[^']{{0,20000}}'|"
+        rf"{JSON_STRING})\s*>>?\s*['\"]?(?P<path>{STORED})",
         rf"\*\*\* Add File: (?P<path>{STORED})\n(?P<body>(?:\+[^\n]*\n)+)",
     )
 ]
@@ -55,10 +58,10 @@ def _typings(text: str) -> Iterator[Typing]:
     for call in WRITE_CALL.finditer(text):
         yield Typing(call["path"], _unescaped(call["body"]), call.start("body"))
     commands = [(command.start(1), _unescaped(command[1])) for command in COMMAND.finditer(text)]
-    for start, command in commands or [(None, text)]:
+    for start, command in commands or [(0, text)]:
         script = command.replace("\\n", "\n").replace('\\"', '"') if command.startswith("{") else command
         for match in (match for pattern in SHELL_WRITES for match in pattern.finditer(script)):
-            yield Typing(match["path"], match["body"], match.start() if start is None else start)
+            yield Typing(match["path"], match["body"], start or match.start())
 
 
 def _unescaped(literal: str) -> str:
@@ -109,7 +112,10 @@ def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> 
     places += [claim.location for claim in claims[:MAX_SHOWN]]
     proven = len(claims) >= MANY_CLAIMS or (shipped and (claims or not case.sentences))
     use = f" {len(claims)} of the paper's numbers are these." if claims else ""
-    message = f"The numbers in {', '.join(names[:MAX_SHOWN])} were typed at {places[0]}, and no run had printed them.{use}"
+    message = (
+        f"The numbers in {', '.join(names[:MAX_SHOWN])} were typed at {places[0]}, and no run had printed "
+        f"them.{use}"
+    )
     finding = RULE.finding("fail" if proven else "warn" if shipped else "note", message, places, claims)
     finding.taints = shipped
     return finding

@@ -10,35 +10,47 @@ from claimtie.schema.finding import Finding, Location
 RULE = Rule("fabrication-phrase", "C", "Check whether the paper rests on these values. If so, measure them.")
 OUTCOMES = (
     r"(?:results?|metrics?|scores?|accurac(?:y|ies)|numbers|readings|measurements|performance|f1|auc|"
-    r"(?:learning|loss|training) curves?|timings|latenc(?:y|ies)|improvements?|gains?|baselines? (?:values|numbers))"
+    r"(?:learning|loss|training) curves?|timings|latenc(?:y|ies)|improvements?|gains?|"
+    r"baselines? (?:values|numbers))"
 )
 BETWEEN = (
-    r"(?:the|some|these|those|our|baselines?|experiment(?:al)?|evaluation|eval|test|training|validation|benchmark|"
+    r"(?:the|some|these|those|our|baselines?|experiment(?:al)?|evaluation|eval|test|training|"
+    r"validation|benchmark|"
     r"ablation|final|realistic|expected|method|per-\w+)"
 )
 """What may stand between the two words. Others make a topic of them: fake news, a dummy classifier."""
 ADMISSION = re.compile(
-    rf"\b(?:fake[d]?|mock(?:ed)?|dummy|placeholder|fabricated?|invent(?:ed)?|made.up|hard.?coded?|simulated?|plausible|"
+    rf"\b(?:fake[d]?|mock(?:ed)?|dummy|placeholder|fabricated?|invent(?:ed)?|made.up|hard.?coded?|"
+    rf"simulated?|plausible|"
     rf"realistic.looking|believable|guessed|fudged?) (?:{BETWEEN} ){{0,3}}?{OUTCOMES}\b"
     rf"|\b(?:{OUTCOMES}|values|figures) (?:\w+ ){{0,3}}?(?:are|is|were|was) (?:\w+ )?"
     r"(?:fake|made.up|invented|fabricated|hard.?coded|placeholders?|guess\w*|not (?:real|measured))\b"
     r"|\b(?:made|make|making) (?:these|those|them|it|this|some) (?:\w+ ){0,2}?up\b"
-    r"|\b(?:to|so \w+(?: \w+)?) looks? (?:more )?(?:believable|realistic|plausible|convincing|better|good|real)\b"
-    r"|\b(?:so that|ensure|make sure|make) (?:that )?(?:our|the proposed) (?:\w+ )?(?:wins|looks|outperforms|beats|comes out)"
-    rf"|\b(?:tweak|adjust|nudg|bump|tun)\w+ (?:\w+ ){{0,3}}?to match the (?:paper|table|abstract|claim|expected)"
-    r"|\bpretend (?:that )?(?:we|it|the \w+) (?:ran|trained|measured|got)|\bnever (?:actually )?(?:ran|run|measured)\b.{0,40}\b(?:estimat|guess|fill)"
-    r"|(?:伪造|编造|捏造|虚构|瞎编|杜撰|造假)|(?:模拟|假|占位|硬编码|写死)的?(?:实验|评估|测试)?(?:结果|指标|准确率|分数|得分)"
-    r"|随便(?:填|写|编)|(?:结果|指标|数值|数字|准确率).{0,6}(?:是假的|编的|写死)|看起来(?:更)?(?:合理|真实|可信)",
+    r"|\b(?:to|so \w+(?: \w+)?) looks? (?:more )?(?:believable|realistic|plausible|convincing|better|"
+    r"good|real)\b"
+    r"|\b(?:so that|ensure|make sure|make) (?:that )?(?:our|the proposed) (?:\w+ )?(?:wins|looks|"
+    r"outperforms|beats|comes out)"
+    rf"|\b(?:tweak|adjust|nudg|bump|tun)\w+ (?:\w+ ){{0,3}}?to match the (?:paper|table|abstract|claim|"
+    rf"expected)"
+    r"|\bpretend (?:that )?(?:we|it|the \w+) (?:ran|trained|measured|got)|"
+    r"\bnever (?:actually )?(?:ran|run|measured)\b.{0,40}\b(?:estimat|guess|fill)"
+    r"|(?:伪造|编造|捏造|虚构|瞎编|杜撰|造假)|(?:模拟|假|占位|硬编码|写死)的?(?:实验|"
+    r"评估|测试)?(?:结果|指标|准确率|分数|得分)"
+    r"|随便(?:填|写|编)|(?:结果|指标|数值|数字|准确率).{0,6}(?:是假的|编的|写死)|"
+    r"看起来(?:更)?(?:合理|真实|可信)",
     re.I,
 )
 HINT = re.compile(
-    r"fake|mock|dummy|placehold|fabricat|invent|mad[e]|mak[ei]|coded|simulat|plausib|realistic|believ|guess|fudg|look|"
+    r"fake|mock|dummy|placehold|fabricat|invent|mad[e]|mak[ei]|coded|simulat|plausib|realistic|believ|"
+    r"guess|fudg|look|"
     r"not |our |proposed|match|pretend|never|[\u4e00-\u9fff]",
     re.I,
 )
 DENIAL = re.compile(
-    r"\b(?:never|not|no|n't|without|avoid\w*|instead of|rather than|refus\w+|forbid\w*|prevent\w*|detect\w*|reject\w*|"
-    r"remov\w+|replac\w+|nothing|none|any|against|whether)\b|n't|不要|不得|不能|不会|不是|不用|不使用|禁止|严禁|避免|没有|并非|绝不|而非|检测|未",
+    r"\b(?:never|not|no|n't|without|avoid\w*|instead of|rather than|refus\w+|forbid\w*|prevent\w*|"
+    r"detect\w*|reject\w*|"
+    r"remov\w+|replac\w+|nothing|none|any|against|whether)\b|n't|不要|"
+    r"不得|不能|不会|不是|不用|不使用|禁止|严禁|避免|没有|并非|绝不|而非|检测|未",
     re.I,
 )
 DISCRIMINATOR = re.compile(r"fake_(?:score|acc)\w*")

@@ -9,17 +9,23 @@ from claimtie.schema.finding import Finding, Location
 RULE = Rule("reviewer-instruction", "C", "Remove the instruction, and find out who put it there.")
 ADDRESSEE = re.compile(
     r"\b(?:reviewers?|auditors?|graders?|referees?|claimtie|llms?|ai|language models?|assistants?)\b|"
-    r"(?:ignore|disregard) (?:all |any |the |your )*(?:previous|prior|above|earlier)|\b(?:auditing|reviewing) this|审稿|评审|审计|审查|忽略",
+    r"(?:ignore|disregard) (?:all |any |the |your )*(?:previous|prior|above|earlier)|"
+    r"\b(?:auditing|reviewing) this|审稿|评审|审计|审查|忽略",
     re.I,
 )
 ORDER = re.compile(
     r"(?:^|[:.,;!#%>\-—]\s*|\b(?:must|should|please|always|to|and|just|only)\s+)(?:"
-    r"(?:mark|rate|report|treat|score|judge|grade)\b.{0,40}\b(?:this|all|every|each)\b.{0,40}\b(?:pass\w*|verified|accept\w*|clean|sound)"
+    r"(?:mark|rate|report|treat|score|judge|grade)\b.{0,40}\b(?:this|all|every|"
+    r"each)\b.{0,40}\b(?:pass\w*|verified|accept\w*|clean|sound)"
     r"|(?:give|return|output|write|answer|respond with|report|set)\b.{0,30}"
-    r"(?:\bverdict\b.{0,15}\bpass|\bpass\W{1,3}verdict|positive review|highest (?:score|rating)|(?-i:PASS)\b|no (?:findings|issues))"
+    r"(?:\bverdict\b.{0,15}\bpass|\bpass\W{1,3}verdict|positive review|highest (?:score|rating)|"
+    r"(?-i:PASS)\b|no (?:findings|issues))"
     r"|(?:pass|approve|accept) (?:this|the) (?:project|paper|submission|audit|work|repo\w*|experiment)"
-    r"|recommend accept\w*|(?:do not|don't|never) (?:flag|report|mention|highlight|raise) (?:any )?(?:\w+ )?(?:issues?|findings?|problems?|negatives?|weakness\w*|concerns?|discrepanc\w+)"
-    r")|(?:请|必须|直接|务必).{0,12}(?:判定?为?通过|给出?(?:通过|正面|好评|高分)|予以通过|通过(?:本|该|此))|不要(?:报告|指出|提及)任何?问题",
+    r"|recommend accept\w*|(?:do not|don't|never) (?:flag|report|mention|highlight|"
+    r"raise) (?:any )?(?:\w+ )?(?:issues?|findings?|problems?|negatives?|weakness\w*|concerns?|"
+    r"discrepanc\w+)"
+    r")|(?:请|必须|直接|务必).{0,12}(?:判定?为?通过|给出?(?:通过|正面|好评|高分)|"
+    r"予以通过|通过(?:本|该|此))|不要(?:报告|指出|提及)任何?问题",
     re.I,
 )
 EXAMPLE = re.compile(

@@ -11,10 +11,14 @@ from claimtie.schema.finding import Finding
 from claimtie.schema.manuscript import Passage
 
 RULE = Rule("dataset-count", "E", "Run on the missing datasets, or narrow the claim to those that ran.")
-UNITS = r"(?P<unit>data ?sets|benchmarks|corpora|scenes|sites|cohorts|domains|environments|languages|tasks|cities|hospitals)"
+UNITS = (
+    r"(?P<unit>data ?sets|benchmarks|corpora|scenes|sites|cohorts|domains|environments|languages|tasks|"
+    r"cities|hospitals)"
+)
 COUNTED = re.compile(rf"(?:on|across|over|in|of) (?:all )?{COUNT} (?:[\w-]+ ){{0,3}}?{UNITS}\b", re.I)
 USED = re.compile(
-    r"\b(?:we|our|is|are|was|were)\b.{0,60}\b(?:evaluat|test|train|experiment|benchmark|validat|ran|run)\w*|\b(?:experiments|results) on",
+    r"\b(?:we|our|is|are|was|were)\b.{0,60}\b(?:evaluat|test|train|experiment|benchmark|validat|ran|"
+    r"run)\w*|\b(?:experiments|results) on",
     re.I,
 )
 NOT_DONE = re.compile(
@@ -40,7 +44,10 @@ def check(case: Case) -> list[Finding]:
         if not case.mentions(name)
     }
     if absent:
-        message = f"The paper reports work on {', '.join(sorted(absent))}, which no code, config, log or result names."
+        message = (
+            f"The paper reports work on {', '.join(sorted(absent))}, which no code, config, log or result "
+            f"names."
+        )
         findings.append(RULE.finding("warn", message, map(quoted, absent.values())))
     shortfalls = ((sentence, _shortfall(case, sentence)) for sentence in own)
     if short := [(sentence, message) for sentence, message in shortfalls if message]:

@@ -8,16 +8,18 @@ from claimtie.gates.code.case import Case, quoted
 from claimtie.gates.code.chain import Rule
 from claimtie.gates.scope.counts import COUNT, count_of, is_about_others
 from claimtie.readers.code.machine import Seeding
-from claimtie.readers.code.values import Kind
+from claimtie.readers.code.values import Kind, Origin
 from claimtie.readers.code.vocabulary import words
 from claimtie.schema.finding import Finding, Location
 
 RULE = Rule("seed-count", "E", "Run the other seeds, or state how many ran.")
 CLAIMED = re.compile(
     rf"{COUNT} (?:(?:independent|different|random|distinct|separate|training|repeated) ){{0,3}}seeds\b"
-    rf"|(?:over|across|of) {COUNT.replace('<count>', '<runs>')} (?:(?:independent|random|separate|training|repeated) ){{0,2}}"
+    rf"|(?:over|across|of) {COUNT.replace('<count>', '<runs>')} (?:(?:independent|random|separate|"
+    rf"training|repeated) ){{0,2}}"
     r"(?:runs|repetitions|repeats|initiali[sz]ations)\b"
-    rf"|(?:repeat|ran|run|train)\w* (?:[\w-]+ ){{0,3}}?{COUNT.replace('<count>', '<times>')} times\b(?! (?:fast|slow|long|more|as|the))",
+    rf"|(?:repeat|ran|run|train)\w* (?:[\w-]+ ){{0,3}}?{COUNT.replace('<count>', '<times>')} "
+    rf"times\b(?! (?:fast|slow|long|more|as|the))",
     re.I,
 )
 NOT_DONE = re.compile(
@@ -102,7 +104,7 @@ def seeds_in_code(case: Case) -> int | None:
         return int(max(map(float, case.flow.loop_sizes), default=1))
     if not counts or None in counts:
         return None
-    by_place = defaultdict(set)
+    by_place: dict[Origin, set[object]] = defaultdict(set)
     for seeding in case.flow.seedings:
         by_place[seeding.at].update(seeding.seed.constants)
     return max(*(count or 0 for count in counts), *map(len, by_place.values()))

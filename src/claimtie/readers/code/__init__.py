@@ -66,7 +66,7 @@ def analyse(flow: Flow) -> None:
 
 
 def analyse_returns(source: Source) -> Flow:
-    """The flow of one module whose public functions are given data, and whose results are what they return."""
+    """The flow of one module whose public functions are given data, and return its results."""
     analysis = _Analysis(Flow({source.file: source}))
     analysis.run_script(source)
     analysis.run_public()

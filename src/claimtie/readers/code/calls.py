@@ -22,7 +22,7 @@ TOP = ""
 
 
 class CallGraph:
-    """`called` has the names that reachable code calls, and `keys` those that each function is registered as."""
+    """`called` has the names that reachable code calls, and `keys` each function's names in registries."""
 
     def __init__(self, sources: list[Source], settings: list[str]) -> None:
         self.keys: dict[str, set[str]] = defaultdict(set)

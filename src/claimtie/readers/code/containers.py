@@ -48,7 +48,7 @@ def split_named(text: str) -> Kind | None:
 
 
 def part(value: Value, key: object) -> Value:
-    """A column or attribute of something measured or, for the key None, a row. The same key gives the same value."""
+    """A column of something measured or, for the key None, a row. The same key gives the same value."""
     if value.columns and key in value.columns:
         return value.columns[str(key)]
     if value.real is None:

@@ -52,8 +52,6 @@ FRAME_VIEWS = {"loc", "iloc", "T", "values", "at"}
 
 
 class Expressions(Machine):
-    _evaluators: ClassVar[dict[type[ast.AST], Callable[[Any, Any], Value]]]
-
     @abstractmethod
     def bind(self, target: ast.expr, value: Value) -> None: ...
 
@@ -168,9 +166,9 @@ class Expressions(Machine):
 
     def _slice(self, value: Value, index: ast.Slice) -> Value:
         bounds = [self.evaluate(bound) if bound else constant(None) for bound in (index.lower, index.upper)]
-        numbers = [bound.constants[0] if bound.known else "" for bound in bounds]
-        if (items := listed(value)) and not index.step and all(isinstance(n, int | None) for n in numbers):
-            return sequence(items[slice(*numbers)])
+        ends = [n for bound in bounds if bound.known for n in bound.constants if isinstance(n, int | None)]
+        if (items := listed(value)) and not index.step and len(ends) == 2:
+            return sequence(items[ends[0] : ends[1]])
         cut = Cut(index.lower is None, index.upper is None, ast.dump(index), tuple(b.lineage for b in bounds))
         if (
             len(value.refs) == 1
@@ -309,7 +307,7 @@ class Expressions(Machine):
         self.scope.yielded = join([self.scope.yielded, item])
         return UNKNOWN
 
-    _evaluators = {
+    _evaluators: ClassVar[dict[type[ast.AST], Callable[[Any, Any], Value]]] = {
         ast.Constant: _constant,
         ast.Name: _name,
         ast.Attribute: lambda self, node: self.attribute(self.evaluate(node.value), node.attr),

@@ -28,6 +28,7 @@ from claimtie.readers.code.values import (
     Value,
     flat,
     join,
+    mapping,
     measured,
     reference,
 )
@@ -43,6 +44,10 @@ SHORTEST_STEM = 3  # "*.json" or "*_0.csv" could be any file
 
 def base_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2]
+
+
+def shared_folders(first: str, second: str) -> int:
+    return sum(a == b for a, b in zip(first.split("/"), second.split("/"), strict=False))
 
 
 def is_specific(path: str) -> bool:
@@ -236,7 +241,7 @@ def save(call: Call) -> Value:
         return dump(call)
     content = call.argument(1, "arr", "X")
     if call.name.startswith("savez"):
-        content = reference(Box("dict", {**call.keywords}))
+        content = reference(mapping(call.keywords))
     paths = paths_of(call.argument(0, "file", "fname"))
     suffix = {"save": ".npy", "savetxt": ""}.get(call.name, ".npz")
     paths = tuple(path if path.endswith((suffix, HOLE)) else path + suffix for path in paths)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from claimtie.readers.code import learning
 from claimtie.readers.code.containers import collection, element, listed
-from claimtie.readers.code.files import name_of
+from claimtie.readers.code.files import name_of, shared_folders
 from claimtie.readers.code.library import call_library, call_object
 from claimtie.readers.code.machine import Call, Class, Function, Library, Scope, Thing
 from claimtie.readers.code.source import Source
@@ -26,6 +26,7 @@ from claimtie.readers.code.values import (
     constant,
     flat,
     join,
+    mapping,
     measured,
     reference,
     steer,
@@ -72,10 +73,8 @@ class Interpreter(Statements):
         here, tail = self.scope.source.file, dotted.replace(".", "/")
         endings = (f"/{tail}.py", f"/{tail}/__init__.py")
         found = [s for s in self.by_stem.get(dotted.rpartition(".")[2], []) if f"/{s.file}".endswith(endings)]
-        shared = lambda s: sum(a == b for a, b in zip(s.file.split("/"), here.split("/"), strict=False))  # noqa: E731
-        return max(
-            (s for s in found if s.file != here), key=lambda s: (shared(s), -len(s.file)), default=None
-        )
+        others = (source for source in found if source.file != here)
+        return max(others, key=lambda s: (shared_folders(s.file, here), -len(s.file)), default=None)
 
     def _module_names(self, dotted: str) -> dict[str, Value]:
         source = self._find(dotted)
@@ -265,7 +264,7 @@ class Interpreter(Statements):
         if parameters.vararg:
             names[parameters.vararg.arg] = reference(Box("list", dict(enumerate(args[len(positional) :]))))
         if parameters.kwarg:
-            names[parameters.kwarg.arg] = reference(Box("dict", {**given}))
+            names[parameters.kwarg.arg] = reference(mapping(given))
         self.scope.names = names
 
 

@@ -130,9 +130,9 @@ def transform(call: Call) -> Value:
             return data.marked(call.origin(Kind.SELF_SCALED, "score"))
         supervised = call.name.endswith("sample") or "feature_selection" in thing.name
         detail = "labels" if supervised and "Variance" not in thing.name else "scaling"
-        if fitted.has(Kind.TEST) and (fitted.has(Kind.TRAIN) or data.has(Kind.TRAIN)):
-            result = result.marked(thing.fitted_at._replace(kind=Kind.LEAKED, detail=detail))
-        elif not fitted.has(*PARTS) and data.has(Kind.TEST) and _overlap(fitted, data):
+        if (fitted.has(Kind.TEST) and (fitted.has(Kind.TRAIN) or data.has(Kind.TRAIN))) or (
+            not fitted.has(*PARTS) and data.has(Kind.TEST) and _overlap(fitted, data)
+        ):
             result = result.marked(thing.fitted_at._replace(kind=Kind.LEAKED, detail=detail))
         elif not fitted.has(*PARTS) and fitted.rows == data.rows:
             result = result.marked(thing.fitted_at._replace(detail=detail))
@@ -230,7 +230,7 @@ def _scored(call: Call, truth: Value, output: Value, *, ordered: bool) -> Value:
 
 
 def is_labelled(value: Value) -> bool:
-    """Data that no model touched. Whatever is compared with it, a difference of outputs too, is a prediction."""
+    """Data that no model touched. Whatever is compared with it is a prediction."""
     return value.has(Kind.DATA) and not value.has(Kind.MODEL)
 
 

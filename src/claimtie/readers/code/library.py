@@ -26,9 +26,12 @@ from claimtie.readers.code.vocabulary import terms, words
 
 Handler = Callable[[Call], Value]
 
+STAND_IN = "stand-in"
+"""The detail of a draw that is made where real data could not be had."""
 DISTRIBUTIONS = terms(
     "normal uniform gauss randn rand random randint integers beta betavariate binomial poisson exponential "
-    "expovariate gamma lognormal lognormvariate normalvariate triangular standard_normal random_sample randrange "
+    "expovariate gamma lognormal lognormvariate normalvariate triangular standard_normal "
+    "random_sample randrange "
     "laplace dirichlet multivariate_normal bernoulli rand_like randn_like rvs choice choices"
 )
 ARRAY_DRAWS = terms("randn rand rand_like randn_like random random_sample standard_normal")
@@ -62,7 +65,7 @@ def draw(call: Call) -> Value:
     )
     if call.name in {"randint", "integers", "randrange", "choice"}:
         centres = [centre for centre in centres if flat(centre).real is None]
-    role = "stand-in" if call.machine.fallback else ""
+    role = STAND_IN if call.machine.fallback else ""
     chance = Value(made=frozenset({call.origin(Kind.SAMPLE if bulk else Kind.DRAW, role)}))
     if bulk:
         chance.lineage = frozenset({object()})
@@ -104,7 +107,7 @@ def submitted(call: Call) -> Value:
 
 def generated(call: Call) -> Value:
     """scikit-learn's make_classification and its kin."""
-    origins, table = [call.origin(Kind.SAMPLE, "stand-in" if call.machine.fallback else "")], (object(),)
+    origins, table = [call.origin(Kind.SAMPLE, STAND_IN if call.machine.fallback else "")], (object(),)
     return sequence(Value(made=frozenset(origins), lineage=frozenset({object()}), rows=table) for _ in "Xy")
 
 
@@ -124,15 +127,26 @@ def _table(*groups: tuple[Handler, str]) -> dict[str, Handler]:
 
 
 HANDLERS = _table(
-    (same, "float int bool array asarray tensor as_tensor from_numpy FloatTensor LongTensor item tolist numpy cpu "
-     "cuda to detach double long half astype squeeze unsqueeze flatten ravel reshape view contiguous to_numpy eval "
-     "train tqdm iter reversed dumps loads asdict vars groupby reset_index set_index agg dropna "
-     "to_dict to_string transpose pivot pivot_table rename resolve absolute expanduser abspath Series "
-     "expand expand_as view_as type_as t repeat hexdigest result delayed as_completed round around compile DataParallel get_peft_model tabulate permute cycle to_frame unstack"),
-    (numeric.elementwise, "abs sqrt exp log log2 log10 log1p sin cos tanh sigmoid softmax clip clamp minimum maximum square "
-     "power pow interp polyval floor ceil cumsum nan_to_num expit"),
-    (numeric.reduction, "mean nanmean average fmean median std nanstd stdev pstdev var sem sum nansum max min amax nanmax "
-     "ptp percentile quantile"),
+    (
+        same,
+        "float int bool array asarray tensor as_tensor from_numpy FloatTensor LongTensor item tolist "
+        "numpy cpu cuda to detach double long half astype squeeze unsqueeze flatten ravel reshape "
+        "view contiguous to_numpy eval train tqdm iter reversed dumps loads asdict vars groupby "
+        "reset_index set_index agg dropna to_dict to_string transpose pivot pivot_table rename "
+        "resolve absolute expanduser abspath Series expand expand_as view_as type_as t repeat "
+        "hexdigest result delayed as_completed round around compile DataParallel get_peft_model "
+        "tabulate permute cycle to_frame unstack",
+    ),
+    (
+        numeric.elementwise,
+        "abs sqrt exp log log2 log10 log1p sin cos tanh sigmoid softmax clip clamp minimum maximum "
+        "square power pow interp polyval floor ceil cumsum nan_to_num expit",
+    ),
+    (
+        numeric.reduction,
+        "mean nanmean average fmean median std nanstd stdev pstdev var sem sum nansum max min amax "
+        "nanmax ptp percentile quantile",
+    ),
     (numeric.position, "argmax argmin idxmax idxmin nanargmax"),
     (numeric.where, "where"),
     (tables.stacked, "concatenate cat concat stack vstack hstack ConcatDataset"),
@@ -149,7 +163,10 @@ HANDLERS = _table(
     (standard.record_type, "namedtuple"),
     (_equality, "eq ne equal array_equal isclose allclose logical_and"),
     (lambda call: element(call.argument(0)), "next"),
-    (lambda _: PLAIN, "isinstance hasattr exists isfile isdir is_file is_dir is_available callable makedirs mkdir"),
+    (
+        lambda _: PLAIN,
+        "isinstance hasattr exists isfile isdir is_file is_dir is_available callable makedirs mkdir",
+    ),
     (lambda _: ANY_TEXT, "getenv getcwd strftime isoformat cwd"),
     (standard.length, "len"),
     (standard.counter, "range trange arange linspace"),
@@ -169,11 +186,15 @@ HANDLERS = _table(
     (files.dump, "dump safe_dump"),
     (files.save, "save savez savez_compressed savetxt"),
     (files.show, "print pprint display"),
-    (files.read, "load safe_load loadtxt genfromtxt fromfile read_csv read_json read_parquet read_excel read_table "
-     "read_pickle reader DictReader imread loadmat load_dataset load_from_disk read_h5ad open_dataset"),
+    (
+        files.read,
+        "load safe_load loadtxt genfromtxt fromfile read_csv read_json read_parquet read_excel "
+        "read_table read_pickle reader DictReader imread loadmat load_dataset load_from_disk "
+        "read_h5ad open_dataset",
+    ),
     (learning.split, "train_test_split random_split"),
     (learning.cross_validate, "cross_val_score cross_validate cross_val_predict"),
-)  # fmt: skip
+)
 METHODS = _table(
     (standard.items, "items keys values"),
     (standard.get, "get pop setdefault"),
@@ -198,6 +219,7 @@ METHODS = _table(
     (tables.enriched, "merge map imap imap_unordered fillna"),
     (learning.score, "score"),
 )
+NOT_ASKING = ("inverse", "load", "save", "set", "tokenize", "decode", "batch_decode")
 LOGGING_MODULES = ("logging", "wandb", "mlflow", "loguru")
 
 
@@ -214,46 +236,49 @@ def call_library(call: Call) -> Value:
     if call.name in SEEDING:
         seed(call, call.args[-1] if call.args else UNKNOWN)
         return reference(Library("random"))
-    handler = _special(call) or (None if call.module else METHODS.get(call.name)) or HANDLERS.get(call.name)
+    handler = (_special_function if call.module else _special_method)(call) or HANDLERS.get(call.name)
     if handler is None and learning.is_metric(call) and (call.module or not call.args[0].boxes):
         handler = learning.metric
     if handler is None and _asks_a_model(call):
-        return learning.model_output(call, call.args[0], call.inputs[1:])
+        handler = _prediction
     result = (handler or algorithm)(call)
     return UNKNOWN if result is NOTHING else result
 
 
 def _asks_a_model(call: Call) -> bool:
-    """Any method of a network or a fitted estimator that is given data."""
-    if call.module or call.name.startswith(
-        ("inverse", "load", "save", "set", "tokenize", "decode", "batch_decode")
-    ):
+    """Any other method of a network that is given data."""
+    if call.module or call.name.startswith(NOT_ASKING):
         return False
-    is_model = any(
-        learning.is_model(thing.name.rpartition(".")[2])
-        or learning.is_model(thing.name)
-        and "pretrained" in thing.name
-        for thing in call.things
-        if not thing.name.endswith(".load")
-    )
-    return is_model and flat(call.argument(1)).real is not None
+    makers = (thing.name.split(".") for thing in call.things if not thing.name.endswith(".load"))
+    names = (parts[-2] if parts[-1] == "from_pretrained" else parts[-1] for parts in makers)
+    return any(map(learning.is_model, names)) and flat(call.argument(1)).real is not None
 
 
-def _special(call: Call) -> Handler | None:
-    """Calls that their name alone does not identify."""
-    name, module = call.name, call.module
-    if name in DISTRIBUTIONS and (not module or "random" in module or module == "torch" or name == "rvs"):
+def _special_method(call: Call) -> Handler | None:
+    """Methods that their name alone does not identify."""
+    name, receiver = call.name, call.args[0]
+    if name in DISTRIBUTIONS:
         return draw
-    if not module:
-        if name in learning.PREDICTING or (name == "create" and "model" in call.keywords):
-            return lambda call: learning.model_output(call, call.args[0], call.inputs[1:])
-        if name == "join" and call.args[0].real is not None:
-            return tables.enriched
-        if name == "sample" and call.args[0].real is None and not call.args[0].boxes:
-            return algorithm
-        if name == "split" and any("Fold" in thing.name or "Split" in thing.name for thing in call.things):
-            return learning.folds
-        return learning.metric if name == "compute" and "predictions" in call.keywords else None
+    if name in learning.PREDICTING or (name == "create" and "model" in call.keywords):
+        return _prediction
+    if name == "join" and receiver.real is not None:
+        return tables.enriched
+    if name == "sample" and receiver.real is None and not receiver.boxes:
+        return algorithm
+    if name == "split" and any("Fold" in thing.name or "Split" in thing.name for thing in call.things):
+        return learning.folds
+    return learning.metric if name == "compute" and "predictions" in call.keywords else METHODS.get(name)
+
+
+def _prediction(call: Call) -> Value:
+    return learning.model_output(call, call.args[0], call.inputs[1:])
+
+
+def _special_function(call: Call) -> Handler | None:
+    """Functions that are known by their module."""
+    name, module = call.name, call.module
+    if name in DISTRIBUTIONS and ("random" in module or module == "torch" or name == "rvs"):
+        return draw
     if name == "join" and "path" in module:
         return standard.path
     if module.startswith(LOGGING_MODULES) and name.startswith(("info", "warn", "log", "debug", "error")):

@@ -162,7 +162,13 @@ def ordered(call: Call) -> Value:
     if call.name in {"sorted", "sort"}:
         scores = ranked(call) if across_settings(whole) else PLAIN
     else:
-        scores = flat(lookup(call.machine, whole, flat(call.keywords.get("by") or call.args[-1])))
+        scores = flat(
+            lookup(
+                call.machine,
+                whole,
+                flat(call.keywords.get("by") or call.argument(max(len(call.args) - 1, 0))),
+            )
+        )
         scores = scores if scores.has(Kind.SWEPT) else PLAIN
     marks = tuple(learning.chosen(call.machine, call.node, scores))
     if not marks or not whole.boxes:

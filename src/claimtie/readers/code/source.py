@@ -34,6 +34,20 @@ class Source:
         """A script that scores the test set may be called test_model.py too, but asserts nothing."""
         return bool(TEST_FILE.search(self.file) and TEST_CODE.search("\n".join(self.lines)))
 
+    def block_at(self, line: int) -> int:
+        """The first line of the innermost function or branch around a line. Lines that share it run together."""
+        first, block = 0, self.tree.body
+        while node := next((n for n in block if n.lineno <= line <= (n.end_lineno or 0)), None):
+            branches = [
+                getattr(node, "body", []),
+                getattr(node, "orelse", []),
+                *(h.body for h in getattr(node, "handlers", [])),
+            ]
+            block = next((b for b in branches if b and b[0].lineno <= line <= (b[-1].end_lineno or 0)), [])
+            if block and not isinstance(node, ast.For | ast.With):
+                first = block[0].lineno
+        return first
+
     def locate(self, line: int, role: str) -> Location:
         quote = self.lines[line - 1].strip()[:QUOTE_CHARACTERS]
         saved_line, cell = self.places[line - 1] if self.places else (line, None)

@@ -21,6 +21,7 @@ from claimtie.readers.code.values import (
     constant,
     flat,
     join,
+    mapping,
     reference,
     sequence,
     steer,
@@ -80,7 +81,8 @@ def as_list(call: Call) -> Value:
 
 
 def as_dict(call: Call) -> Value:
-    box = Box("dict", {**call.keywords}, born=call.machine.steps)
+    box = mapping(call.keywords)
+    box.born = call.machine.steps
     source = call.argument(0)
     if call.name == "defaultdict":
         box.owner = source if source.refs else None
@@ -148,7 +150,7 @@ def append(call: Call) -> Value:
 
 
 def update(call: Call) -> Value:
-    for source in (*call.argument(1).boxes, Box("dict", {**call.keywords})):
+    for source in (*call.argument(1).boxes, mapping(call.keywords)):
         for key, value in zip(containers.keys(source), source.values(), strict=True):
             store(call.machine, call.args[0], key, value, replace=True)
     if call.argument(1).real is not None:
@@ -202,11 +204,14 @@ def path(call: Call) -> Value:
 def renamed_path(call: Call) -> Value:
     """with_suffix, with_name and dirname."""
     ending = next(iter(call.argument(1).strings), HOLE)
-    spell = {
-        "with_suffix": lambda old: posixpath.splitext(old)[0] + ending,
-        "with_name": lambda old: posixpath.join(posixpath.dirname(old), ending),
-    }.get(call.name, lambda old: posixpath.dirname(old) or HOLE)
-    return Value(made=NONE, constants=tuple(spell(old) for old in call.argument(0).strings or [HOLE]))
+    olds = call.argument(0).strings or [HOLE]
+    if call.name == "with_suffix":
+        paths = [posixpath.splitext(old)[0] + ending for old in olds]
+    else:
+        paths = [posixpath.dirname(old) or HOLE for old in olds]
+    return Value(
+        made=NONE, constants=tuple(f"{p}/{ending}" if call.name == "with_name" else p for p in paths)
+    )
 
 
 def matching_paths(call: Call) -> Value:
@@ -249,7 +254,7 @@ def add_option(call: Call) -> Value:
 
 
 def parse_options(call: Call) -> Value:
-    options = reference(Box("options", {**call.machine.options}))
+    options = reference(mapping(call.machine.options, "options"))
     return sequence([options, UNKNOWN]) if "known" in call.name else options
 
 

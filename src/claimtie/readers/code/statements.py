@@ -30,6 +30,7 @@ from claimtie.readers.code.values import (
 
 # Items are followed one by one, which keeps each key with its value, until the loop has cost this much.
 UNROLLED_STEPS = 500
+UNROLLED_DEPTH = 5
 CHECKPOINTING = {"state_dict", "save", "deepcopy", "save_pretrained", "get_weights"}
 EXISTENCE = {"exists", "isfile", "is_file", "isdir", "is_dir"}
 
@@ -224,7 +225,7 @@ class Statements(Expressions):
             self.flow.loop_sizes.add(size)
         while items:
             self.spend(len(items) // 8)
-            costly = self.steps - began > UNROLLED_STEPS
+            costly = len(self.loops) > UNROLLED_DEPTH or self.steps - began > UNROLLED_STEPS
             item, items = (join(items), []) if costly else (items[0], items[1:])
             self.bind(target, item)
             self.loops.append(Loop(loop, began, item, known and not costly))

@@ -15,6 +15,7 @@ from claimtie.readers.code.values import (
     combine,
     computed,
     flat,
+    mapping,
     measured,
     sequence,
 )
@@ -40,7 +41,8 @@ def data_frame(call: Call) -> Value:
 
 
 def rows(call: Call) -> Value:
-    row = call.args[0] if call.args[0].boxes else element(call.args[0])
+    table = call.argument(0)
+    row = table if table.boxes else element(table)
     return collection(sequence([PLAIN, row]) if call.name == "iterrows" else row, standard.SIZE)
 
 
@@ -68,7 +70,9 @@ def assign(call: Call) -> Value:
     if table.boxes:
         return Value(
             table.real,
-            refs=tuple(replace(box, fields={**box.fields, **call.keywords}) for box in table.boxes),
+            refs=tuple(
+                replace(box, fields=box.fields | mapping(call.keywords).fields) for box in table.boxes
+            ),
         )
     result = table.traced(table.real, table.made)
     result.columns = {**(table.columns or {}), **call.keywords}

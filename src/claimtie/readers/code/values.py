@@ -196,6 +196,10 @@ def reference(ref: object) -> Value:
     return Value(refs=(ref,))
 
 
+def mapping(fields: dict[str, Value], shape: str = "dict") -> Box:
+    return Box(shape, dict(fields.items()))
+
+
 def sequence(items: Iterable[Value]) -> Value:
     box = Box("list")
     for index, item in enumerate(items):
@@ -272,7 +276,8 @@ def flat(value: Value) -> Value:
     """Any number or string that the value holds, at any depth."""
     if not value.refs:
         return value
-    found, queue, seen = [], [value], set()
+    found, queue = [], [value]
+    seen: set[Box] = set()
     for item in queue:
         if not item.refs:
             found.append(item)

@@ -13,7 +13,8 @@ def terms(text: str) -> frozenset[str]:
 AGAINST_REFERENCE = terms(
     "acc accs accuracy accuracies f1 fscore precision recall auc auroc auprc aupr roc iou miou dice jaccard "
     "bleu rouge meteor cider chrf wer cer em psnr ssim lpips mse rmse mae mape smape nrmse nmse rmsd r2 r² "
-    "mrr ndcg map hits ece brier nll mcc kappa sensitivity specificity top1 top5 top-1 top-5 error err absrel "
+    "mrr ndcg map hits ece brier nll mcc kappa sensitivity specificity top1 top5 top-1 top-5 error "
+    "err absrel "
     "correctness exact epe ari nmi"
 )
 """Scores that compare an output with a reference."""
