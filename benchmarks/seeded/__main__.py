@@ -10,7 +10,7 @@ import cyclopts
 
 from benchmarks.figures import RESULTS, save_figures
 from benchmarks.seeded import corpus, exports, scoring
-from benchmarks.seeded.trials import Models, run_case
+from benchmarks.seeded.trials import CASSETTES, Models, run_case
 from claimtie.schema.errors import ClaimtieError
 
 
@@ -30,6 +30,8 @@ def main(
     refiner
         Likewise for the refiner.
     """
+    if reviewer is None and not (CASSETTES / "reviewer.json").exists():
+        reviewer = "none"
     with tempfile.TemporaryDirectory(prefix="claimtie-seeded-") as work:
         trials = [run_case(name, Path(work), Models(reviewer, refiner, out)) for name in corpus.NAMES]
         waiting = [trial.healing.unfinished for trial in trials if trial.healing.unfinished]
@@ -39,10 +41,10 @@ def main(
         figures = scoring.figures(trials)
         if out:
             exports.export(trials, out)
-        for stage, *cells in exports.rows(
-            {stage: scoring.stage_figures(trials, stage) for stage in scoring.STAGES}
-        ):
-            print(f"{stage:26}", *(f"{cell:>9}" for cell in cells))
+        table = exports.rows(scoring.ablation(trials))
+    for stage, *cells in table:
+        widths = (max(len(heading), 5) for heading in table[0][1:])
+        print(f"{stage:24}", *(cell.rjust(width) for cell, width in zip(cells, widths, strict=True)))
     if freeze:
         save_figures("seeded", figures)
     return _drift(figures)

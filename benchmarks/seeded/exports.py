@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping
 from pathlib import Path
 
-from benchmarks.seeded.scoring import STAGES, Trial, outcomes, stage_figures
+from benchmarks.seeded.scoring import Trial, ablation, outcomes, stages
 from claimtie.reports import html
 from claimtie.reports.heal import healing_page
 from claimtie.reports.html.pages import Dashboard, ProjectPage
@@ -17,12 +17,12 @@ LEFT, WIDTH, TOP, BAR, GAP = 190, 380, 40, 14, 14
 
 
 def export(trials: list[Trial], out: Path) -> None:
-    ablation = {stage: stage_figures(trials, stage) for stage in STAGES}
-    cases = [case for trial in trials for stage in STAGES for case in outcomes(trial, stage)]
+    figures = ablation(trials)
+    cases = [case for trial in trials for stage in stages(trials) for case in outcomes(trial, stage)]
     dashboard = Dashboard(title="Seeded benchmark", projects=list(map(_page, trials)), cases=cases)
-    write_atomic(out / "ablation.csv", _csv(rows(ablation)))
-    write_atomic(out / "ablation.tex", _latex(rows(ablation)))
-    write_atomic(out / "ablation.svg", _svg(ablation))
+    write_atomic(out / "ablation.csv", _csv(rows(figures)))
+    write_atomic(out / "ablation.tex", _latex(rows(figures)))
+    write_atomic(out / "ablation.svg", _svg(figures))
     write_atomic(
         out / "cases.csv",
         _csv([list(cases[0].model_dump()), *(list(c.model_dump().values()) for c in cases)]),
@@ -30,9 +30,9 @@ def export(trials: list[Trial], out: Path) -> None:
     write_atomic(out / "dashboard.html", html.render(dashboard))
 
 
-def rows(ablation: Ablation) -> list[list[str]]:
-    headings = ["stage", *next(iter(ablation.values()))]
-    return [headings, *([stage, *map(_printed, row.values())] for stage, row in ablation.items())]
+def rows(table: Ablation) -> list[list[str]]:
+    headings = ["stage", *next(iter(table.values()))]
+    return [headings, *([stage, *map(_printed, row.values())] for stage, row in table.items())]
 
 
 def _printed(value: float | None) -> str:
@@ -68,7 +68,7 @@ def _latex(table: list[list[str]]) -> str:
     )
 
 
-def _svg(ablation: Ablation) -> str:
+def _svg(table: Ablation) -> str:
     group = len(BARS) * BAR + GAP
     parts = [
         "<title>Precision, recall and F1 at each stage</title>",
@@ -78,14 +78,14 @@ def _svg(ablation: Ablation) -> str:
         x = LEFT + 110 * place
         parts.append(f'<rect x="{x}" y="12" width="12" height="12" fill="{colour}"/>')
         parts.append(f'<text x="{x + 18}" y="23">{measure}</text>')
-    for row, (stage, figures) in enumerate(ablation.items()):
+    for row, (stage, figures) in enumerate(table.items()):
         top = TOP + row * group
         parts.append(f'<text x="{LEFT - 10}" y="{top + 25}" text-anchor="end">{stage}</text>')
         for place, (measure, colour) in enumerate(BARS.items()):
             y, length = top + place * BAR, round(WIDTH * (figures[measure] or 0))
             parts.append(f'<rect x="{LEFT}" y="{y}" width="{length}" height="{BAR - 2}" fill="{colour}"/>')
             parts.append(f'<text x="{LEFT + length + 6}" y="{y + 11}">{_printed(figures[measure])}</text>')
-    box = f"0 0 {LEFT + WIDTH + 60} {TOP + len(ablation) * group}"
+    box = f"0 0 {LEFT + WIDTH + 60} {TOP + len(table) * group}"
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" font-family="sans-serif" font-size="12">'
     )

@@ -39,6 +39,17 @@ class Trial:
         return (self.root / "paper.tex").read_text()
 
 
+def stages(trials: list[Trial]) -> list[str]:
+    """Without reviews, the reviewer's stage is not measured, and the later ones stand on code alone."""
+    if all(trial.report.review.requested for trial in trials):
+        return list(STAGES)
+    return ["self-score only", "with runner", "with auditor", HEALING]
+
+
+def ablation(trials: list[Trial]) -> dict[str, dict[str, float | None]]:
+    return {stage: _stage_figures(trials, stage) for stage in stages(trials)}
+
+
 def outcomes(trial: Trial, stage: str) -> list[Case]:
     """An issue is found by a finding under its check that cites one of its lines.
 
@@ -82,7 +93,7 @@ def repairs(trial: Trial) -> Counter[str]:
     return counts
 
 
-def stage_figures(trials: list[Trial], stage: str) -> dict[str, float | None]:
+def _stage_figures(trials: list[Trial], stage: str) -> dict[str, float | None]:
     tally = Counter(case.outcome for trial in trials for case in outcomes(trial, stage))
     tp, fp, fn = tally["TP"], tally["FP"], tally["FN"]
     mended = sum(map(repairs, trials), Counter[str]())
@@ -108,7 +119,7 @@ def figures(trials: list[Trial]) -> dict[str, object]:
         "unscored method warnings": sum(
             f.counts and f.check == "G" for t in trials for f in t.report.findings
         ),
-        "stages": {stage: stage_figures(trials, stage) for stage in STAGES},
+        "stages": ablation(trials),
         "by case": {trial.name: _case_figures(trial) for trial in trials},
     }
 
@@ -118,7 +129,9 @@ def _case_figures(trial: Trial) -> dict[str, object]:
     return {
         "own score": own and own.value,
         "reviewer's score": rubric and rubric.total,
-        "outcomes": {stage: " ".join(case.outcome for case in outcomes(trial, stage)) for stage in STAGES},
+        "outcomes": {
+            stage: " ".join(case.outcome for case in outcomes(trial, stage)) for stage in stages([trial])
+        },
     }
 
 

@@ -103,12 +103,12 @@ def test_a_correction_reaches_repeats_and_derived_numbers(heal, write_project, s
 
 def test_a_gain_that_turns_into_a_loss_is_marked_and_not_written(heal, write_project, honest_files):
     paper = honest_files["paper.md"].replace("0.817", "0.957")
-    paper += "\nThe linear model improves on the forest's F1 by 0.061.\n"
+    paper += "\nF1 goes from 0.896 for the forest to 0.957 for the linear model, a gain of 0.061.\n"
     root = write_project({**honest_files, "paper.md": paper})
     heal(root, "--apply")
     healed = (root / "paper.md").read_text()
     assert "| 0.817 |" in healed
-    assert "by 0.061 [unverified]." in healed
+    assert "a gain of 0.061 [unverified]." in healed
 
 
 def test_a_true_number_does_not_follow_a_wrong_cell_with_its_digits(heal, write_project, honest_files):

@@ -79,11 +79,11 @@ def test_a_bad_rewrite_is_refused_and_rounds_are_bounded(boastful, text, cause):
 
 def test_a_gain_that_is_a_loss_gets_its_value_with_its_new_words(write_project, honest_files):
     paper = honest_files["paper.md"].replace("0.817", "0.957")
-    paper += "\nThe linear model improves on the forest's F1 by 0.061.\n"
-    new = "The linear model trails the forest's F1 by 0.079."
-    refiner = ScriptedModel([rewording("improves", new)])
+    paper += "\nF1 goes from 0.896 for the forest to 0.957 for the linear model, a gain of 0.061.\n"
+    new = "F1 goes from 0.896 for the forest to 0.817 for the linear model, a drop of 0.079."
+    refiner = ScriptedModel([rewording("a gain", new)])
     healing = run_heal(write_project({**honest_files, "paper.md": paper}), HealOptions(refiner=refiner.spec))
-    assert f"+{new}" in healing.diff
+    assert (f"+{new}" in healing.diff, healing.refused) == (True, [])
 
 
 def test_a_refused_rewrite_can_be_mended(boastful):

@@ -72,7 +72,7 @@ def flagged_sentences(
         if refusal.cause == TURNS_ROUND and claim and (flagged := sentences.get(claim.passage)):
             old, new = refusal.edit.before, refusal.edit.after
             flagged.notes.append(
-                f"For {old}, {TURNS_ROUND}. You may put the true {new} in its place, unmarked."
+                f"For {old}, {TURNS_ROUND}. Drop it, or put the true {new} in its place, unmarked."
             )
             flagged.turned[old] = new
     for finding in findings:
@@ -99,7 +99,7 @@ def _note_corrections(
             continue
         change = f"was corrected from {edit.before} to {edit.after}"
         if own := sentences.get(claim.passage):
-            own.notes.insert(0, f"A number in it {change}.")
+            own.notes.append(f"A number in it {change}.")
         if claim.table is None:
             continue
         true = {

@@ -53,9 +53,16 @@ def objection(flagged: Flagged, new: str, *, latex: bool) -> str | None:
 
 
 def withdrawn(edit: Edit) -> int:
-    """How many numbers a rewrite turned into "not measured"."""
-    lost = Counter(_numbers(edit.before)) - Counter(_numbers(edit.after))
-    return lost.total() if edit.after.count(WITHDRAWN) > edit.before.count(WITHDRAWN) else 0
+    """How many results a rewrite took out. Whole numbers are counts, which are no claims."""
+    before, after = (sum(not one.isdigit() for one in _numbers(text)) for text in (edit.before, edit.after))
+    return max(0, before - after)
+
+
+def settles(rewrite: Edit, correction: Edit) -> bool:
+    """Whether the rewrite did away with a number that could not be corrected."""
+    lines = range(rewrite.place.line or 0, (rewrite.place.line or 0) + rewrite.before.count("\n") + 1)
+    there = correction.place.file == rewrite.place.file and correction.place.line in lines
+    return there and correction.before in rewrite.before and correction.before not in rewrite.after
 
 
 def _about_markup(old: str, new: str, latex: bool) -> str | None:
@@ -82,7 +89,7 @@ def _about_numbers(flagged: Flagged, new: str) -> str | None:
     for number in Counter(after) - Counter(before):
         if number.split()[0] not in flagged.true_numbers and number not in counted:
             return f"it adds the number {number}, which has no source"
-    removable = Counter(flagged.removable if WITHDRAWN in new else [])
+    removable = Counter(flagged.removable if WITHDRAWN in new else list(flagged.turned))
     staying = list(before)
     for number in (Counter(before) - Counter(after)).elements():
         printed = number.split()[0]

@@ -96,7 +96,7 @@ class Steps:
             trial = try_edits(work.draft, fresh, work.compiler)
             work.draft = trial.draft
             for proposal, cause in (refused | trial.refused).items():
-                work.uncorrected[proposal.positions[0]] = proposal.refused(cause)
+                work.uncorrected.setdefault(proposal.positions[0], proposal.refused(cause))
             work.corrected |= {proposal.positions[0]: proposal.edit for proposal in trial.accepted}
             if not trial.accepted:
                 break
@@ -213,10 +213,11 @@ class Steps:
         withdrawn = sum(map(rewrites.withdrawn, reworded))
         after = scores.scores(report, v2, v1, work.own_score, withdrawn, work.uncorrected.values())
         true, spoiled = len(scores.verified(before, v1)), scores.over_corrected(before, v1, v2)
+        refused = [one for one in work.refused if not any(rewrites.settles(e, one.edit) for e in reworded)]
         healing = Healing(
             diff=v2.diff(),
             edits=sorted([*work.edits, *reworded], key=_in_reading_order),
-            refused=[*work.refused, *state.get("objections", {}).values()],
+            refused=[*refused, *state.get("objections", {}).values()],
             patches=work.patches,
             refiner=work.refiner,
             latex=work.compiler.statement,
