@@ -23,12 +23,14 @@ from claimtie.readers.folder import Folder
 from claimtie.readers.manuscript import read_manuscript
 from claimtie.readers.project import Project
 
+WORK = Path(tempfile.gettempdir(), "field-projects")
+
 
 def main(
     *,
     clones: Path,
     labels: str = "tuned",
-    work: Path = Path(tempfile.gettempdir(), "field-projects"),
+    work: Path = WORK,
     seeds: int = 5,
     misses: bool = False,
     save: bool = False,

@@ -65,7 +65,8 @@ class Scores:
     def tampering(self, name: str, changes: list[Tampered], before: list[Claim], after: list[Claim]) -> None:
         for change in changes:
             was, now = _status(change.true, before), _status(change.false, after)
-            case = f"{name} {change.true.file}:{change.true.line} {change.true.text} {was}, {change.false.text} {now}"
+            true = change.true
+            case = f"{name} {true.file}:{true.line} {true.text} {was}, {change.false.text} {now}"
             self.count(f"{change.kind}_caught", was == "MATCH" and now not in {None, "MATCH"}, case)
 
     def verdict(self, project: FieldProject, findings: list[Finding], next_step: NextStep) -> None:

@@ -30,7 +30,10 @@ def test_a_wrong_cell_gets_its_right_value_even_where_it_occurs_elsewhere(traced
 
 
 def test_a_transposed_table(traced, scores):
-    paper = "| | Forest | Boosting |\n|---|---|---|\n| Acc. | .813 | .847 |\n| F1 | .790 | .838 |\n| Recall | .766 | .802 |"
+    paper = (
+        "| | Forest | Boosting |\n|---|---|---|\n"
+        "| Acc. | .813 | .847 |\n| F1 | .790 | .838 |\n| Recall | .766 | .802 |"
+    )
     assert traced(paper, scores).flagged == {".838": "MISMATCH"}
 
 
@@ -107,7 +110,10 @@ def test_the_best_seed_is_not_the_mean(traced):
 
 
 def test_a_whole_table_of_best_seeds(traced):
-    rows = "\n\n| Method | Accuracy | F1 |\n|---|---|---|\n| Forest | 82.95 | 80.66 |\n| Linear | 75.32 | 72.97 |"
+    rows = (
+        "\n\n| Method | Accuracy | F1 |\n|---|---|---|\n"
+        "| Forest | 82.95 | 80.66 |\n| Linear | 75.32 | 72.97 |"
+    )
     assert traced("Table 1: Mean over 3 seeds." + rows, {"results.csv": CLEAN}).rules[0][:2] == (
         "best-seed-as-mean",
         "fail",
@@ -127,7 +133,10 @@ def test_rows_assembled_from_different_runs(traced):
 
 
 def test_a_column_of_gains(traced, scores):
-    paper = "| Method | Accuracy | Gain |\n|---|---|---|\n| Linear | 74.1 | 0.0 |\n| Forest | 81.3 | +7.1 |\n| Boosting | 84.7 | %s |"
+    paper = (
+        "| Method | Accuracy | Gain |\n|---|---|---|\n"
+        "| Linear | 74.1 | 0.0 |\n| Forest | 81.3 | +7.1 |\n| Boosting | 84.7 | %s |"
+    )
     assert traced(paper % "+10.6", scores).flagged == {}
     assert list(traced(paper % "+12.6", scores).flagged) == ["+12.6"]
 
@@ -139,7 +148,10 @@ def test_gains_against_a_baseline_that_the_table_leaves_out(traced, scores):
 
 def test_totals_against_their_parts(traced):
     files = {"results.json": {"errors": {"syntax": 283, "logic": 412, "timeout": 105}}}
-    paper = "| Kind | Errors | Share |\n|---|---|---|\n| Syntax | 283 | 35.4%% |\n| Logic | 412 | 51.5%% |\n| Timeout | 105 | 13.1%% |\n| Total | %s | |"
+    paper = (
+        "| Kind | Errors | Share |\n|---|---|---|\n"
+        "| Syntax | 283 | 35.4%% |\n| Logic | 412 | 51.5%% |\n| Timeout | 105 | 13.1%% |\n| Total | %s | |"
+    )
     assert traced(paper % 800, files).flagged == {}
     result = traced(paper % 830, files)
     assert (result.rules, result["830"].expected) == ([("wrong-total", "fail", "correct")], 800)
@@ -151,7 +163,10 @@ def test_settings_and_quoted_rows_are_not_claims(traced, table, scores):
     assert len(traced(settings + table + quoted, scores).claims) == 9
 
 
-UNBACKED = "\nTable 2: Transfer.\n\n| Target | BLEU | ROUGE |\n|---|---|---|\n| News | 31.42 | 44.17 |\n| Law | 27.85 | 40.66 |\n"
+UNBACKED = (
+    "\nTable 2: Transfer.\n\n"
+    "| Target | BLEU | ROUGE |\n|---|---|---|\n| News | 31.42 | 44.17 |\n| Law | 27.85 | 40.66 |\n"
+)
 
 
 def test_a_table_with_nothing_behind_it_fails_only_where_all_else_is_there(traced, table, scores):

@@ -55,8 +55,8 @@ class Alignment:
             cell.agreeing = [value for _, value in found[spot][: CANDIDATES * 2]]
         # Results are often saved twice. Leaning to the file that holds most of the table keeps to one copy.
         share = Counter(file for values in found.values() for file in {v.evidence.file for _, v in values})
-        for spot, values in found.items():
-            leaning = [(score + FILE_WEIGHT * share[v.evidence.file] / len(found), v) for score, v in values]
+        for spot, scored in found.items():
+            leaning = [(score + FILE_WEIGHT * share[v.evidence.file] / len(found), v) for score, v in scored]
             found[spot] = sorted(leaning, key=lambda pair: -pair[0])[:CANDIDATES]
         return found
 

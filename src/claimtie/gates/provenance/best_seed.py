@@ -58,7 +58,7 @@ def _extremes(centre: Value) -> tuple[float, float]:
 
 
 def _mean_behind(value: Value, words: str, index: ValueIndex) -> Value | None:
-    """The mean of the seeds that `value` is one of: files or records by seed, or a list with one entry each."""
+    """The mean of the seeds that `value` is one of: files or records by seed, or entries of a list."""
     if (address := tuple(map(seedless, value.address))) != value.address:
         key = sum(map(key_of, address))
     elif (size := len(value.evidence.series)) > 1 and not value.members:

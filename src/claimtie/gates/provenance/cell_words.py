@@ -92,8 +92,16 @@ def _contradict(alignment: Alignment, spot: Spot, named: list[tuple[float, Value
     score, best = exact
     if not is_comparable(cell, best, cell.reading.nearest_scale(best.amount)):
         return False
-    rivals = {f"{value.amount:.3g}" for other, value in named if other > score - TIE}
-    sure = len(rivals) == 1 and best.cost < LOG_COST
+    wording = alignment.naming.wordings[spot]
+    least = wording.weight(wording.mask(best.address)) - TIE / 2
+    alike = (
+        value
+        for other, value in named
+        if other > score - LOG_COST and wording.weight(wording.mask(value.address)) > least
+    )
+    sure = (
+        len({f"{value.amount:.3g}" for value in alike}) == 1 and best.cost < LOG_COST and cell.number.step < 1
+    )
     cell.contradict(best, "words", "the value that its row and column name differs", weak=not sure)
     return True
 

@@ -74,8 +74,10 @@ class _Structure:
         )
 
     def _is_in_line(self, spot: Spot, value: Value) -> bool:
-        """It is the measure of its column; or the column has many, and it is its row's or its labels name it."""
+        """It is its column's measure; or the column has many, and it is its row's or its labels name it."""
         above = self.alignment.tied(self.grid.above(spot))
+        if value.kind == Kind.POOLED and any(other.address[-1] != value.address[-1] for other in above):
+            return False
         measures = set(map(_measure_words, above))
         if _measure_words(value) in measures:
             return True
@@ -114,7 +116,7 @@ class _Structure:
         tied = {f"{value.amount:.5g}" for value, count in votes if count == votes[0][1]}
         above = [value.evidence for value in self.alignment.tied(self.grid.above(spot))]
         files = {stored.file for stored in above}
-        # From another file than all its neighbours, or a series among single values, it may mean something else.
+        # From another file than its neighbours, or a series among single values, it may be something else.
         elsewhere = len(above) > 1 and len(files) == 1 and pointed.evidence.file not in files
         lone_series = len(pointed.evidence.series) > 1 and not any(len(stored.series) > 1 for stored in above)
         witnessed = named or (votes[0][1] > 1 and spot[ROW] in self.witnessed)
@@ -141,7 +143,7 @@ class _Structure:
         return True
 
     def _scale(self, spot: Spot, value: Value) -> float:
-        """That of the same measure in the column's other cells, which shows whether percentages are printed."""
+        """That of the same measure in the column's other cells, which shows if percentages are printed."""
         cells, chosen = self.grid.cells, self.alignment.chosen
         scales = Counter(
             cells[other].reading.scale_for(chosen[other].amount, loose=True)

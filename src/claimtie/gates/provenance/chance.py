@@ -22,6 +22,8 @@ def agreeing(reading: Reading, index: ValueIndex, *, loose: bool = False) -> lis
 
 
 def agrees_with(reading: Reading, value: Value, *, loose: bool = False) -> bool:
+    if reading.value == 0 and reading.step >= 1 and len(reading.scales) == 1:
+        return value.amount == 0
     step = 0.0 if value.members else value.evidence.step
     scale = reading.scale_for(value.amount, step, loose=loose)
     # Neither a count nor a fraction is a stored percentage.

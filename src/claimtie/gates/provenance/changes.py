@@ -39,7 +39,7 @@ def _explanations(cell: Binding, grid: Grid, index: ValueIndex) -> dict[tuple[st
     wording = Wording(index.lexicon, [*phrases, (grid.table.caption, 0.3)])
     named = (value for value in index.named(reversed(cell.row)) if value.kind <= Kind.SUMMARY)
     reading = replace(cell.reading, signed=False, scales=(1.0, 100.0))
-    found = {}
+    found: dict[tuple[str, ...], Sum] = {}
     for _, start in ranked(named, wording)[:MOST_STARTS]:
         for name, reference in index.siblings(start):
             for each in sums(Operand.stored(start), Operand.stored(reference), tuple(OPERATIONS)):

@@ -28,16 +28,17 @@ FALL = cue(
     r"\b(?:reduc\w*|decreas\w*|drop\w*|lower\w*|fall\w*|fell|fewer|smaller|declin\w*|cuts?)\b|降低|下降|减少"
 )
 CHANGE = cue(
-    rf"{RISE.pattern}|{FALL.pattern}|\b(?:improv|outperform|gain|gap|differ|degrad|fast|slow|speed|better|wors|"
-    r"overhead|sav|margin|advantage|boost(?:s|ed)?\b|exceed|surpass|trail|beat|relative|chang|delta|penalt|loses|"
-    r"behind|ahead|above|below|more|less|within|points?\b|pp\b|times\b|ratio|factor|retain|recover|add(?:s|ed)?\b|"
-    r"contribut|lift|faster|shift|than\b)|[Δ∆]|提升"
+    rf"{RISE.pattern}|{FALL.pattern}|[Δ∆]|提升|\b(?:improv|outperform|gain|gap|differ|degrad|fast|slow|speed|"
+    r"better|wors|overhead|sav|margin|advantage|boost(?:s|ed)?\b|exceed|surpass|trail|beat|relative|chang|"
+    r"delta|penalt|loses|behind|ahead|above|below|more|less|within|points?\b|pp\b|times\b|ratio|factor|"
+    r"retain|recover|add(?:s|ed)?\b|contribut|lift|shift|than\b)"
 )
 AVERAGED = cue(r"\b(?:mean|averag\w*|avg)\b|±|平均|均值")
 BEST = cue(r"\b(?:best|max\w*|highest|lowest|min\w*|peak|up to|top|median|single|one seed|seed \d+)\b|最")
 QUOTED = cue(
-    r"\b(?:reported (?:by|in)|(?:taken|quoted|copied) from|from (?:the |their )?(?:original|respective|literature)"
-    r"|published|literature|(?:prior|previous) (?:work|stud)\w*|et al\.?,? (?:\S+ ){0,2}(?:report|show|f[io]u?nd))"
+    r"\b(?:reported (?:by|in)|(?:taken|quoted|copied) from|from (?:the |their )?(?:original|respective)|"
+    r"published|literature|(?:prior|previous) (?:work|stud)\w*|"
+    r"et al\.?,? (?:\S+ ){0,2}(?:report|show|f[io]u?nd))"
 )
 CITATION = cue(
     r"\[cite\]|\bet al\b|\[\d+(?:[,–-] ?\d+)*\](?<!\[0, 1\])(?<!\[0,1\])|\([A-Z][^()]*, (?:19|20)\d\d\)"

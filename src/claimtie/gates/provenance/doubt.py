@@ -10,26 +10,25 @@ from claimtie.gates.provenance.words import tokens
 WEIGHTS = {
     "a rival is better named": 0.6,
     "no rival is better named": -0.6,
-    "only a rival is named beside it": 0.6,
+    "only a rival is named beside it": 0.4,
+    "another measure is named beside it": 1.0,
     "its row is named": -1.0,
-    "its column is named": -0.7,
+    "its column is named": -0.6,
     "both are named": -1.1,
-    "it is 0 or 1": 1.1,
+    "it is 0 or 1": 0.8,
     "the sentence prints it twice": 2.4,
     "it is a stranger among the other numbers": 1.7,
     "it is at home among the other numbers": -0.4,
     "another number is computed from it": -1.2,
 }
-"""Log odds that the number was put here from elsewhere: a logistic fit to public papers with swapped numbers."""
-MOST_DOUBT = (
-    -0.3
-)  # there, this catches three in four swapped numbers of the prose and doubts one in fifteen true ones
+"""Log odds that the number is from elsewhere: a logistic fit to public papers with swapped numbers."""
+MOST_DOUBT = -0.2  # catches three in four swapped numbers of the prose, and doubts one in twelve true ones
 
 
 def is_misplaced(
     binding: Binding, own: Value, wording: Wording, others: list[Binding], rivals: list[Value]
 ) -> bool:
-    """`own` is the value or cell that agrees, and `rivals` are the best named ones that the sentence leaves free."""
+    """`own` is the value or cell that agrees; `rivals` are the best named that the sentence leaves free."""
     signs = _signs_of_words(binding, own, wording, rivals) | _signs_of_company(binding, others)
     return sum(WEIGHTS[sign] * strength for sign, strength in signs.items()) > MOST_DOUBT
 
@@ -39,6 +38,14 @@ def _signs_of_words(binding: Binding, own: Value, wording: Wording, rivals: list
     masks = [wording.mask(rival.address) for rival in rivals if not agrees_with(binding.reading, rival)]
     lead = max(map(wording.weight, masks), default=0.0) - wording.weight(has)
     measure = wording.mask([binding.value.measure]) if binding.value else 0
+    others = [
+        wording.mask([rival.measure, *rival.evidence.path[-1:]])
+        for rival in rivals
+        if not agrees_with(binding.reading, rival)
+    ]
+    measure |= (
+        wording.mask(label for cell in binding.alike[:1] for label in cell.column) if binding.repeats else 0
+    )
     row, column = 0.5, min(1.0, wording.weight(measure))
     if binding.repeats:
         row, column = max(
@@ -48,6 +55,9 @@ def _signs_of_words(binding: Binding, own: Value, wording: Wording, rivals: list
         "a rival is better named": max(-1.0, min(3.0, lead)),
         "no rival is better named": lead <= 0,
         "only a rival is named beside it": not beside & has and any(beside & mask for mask in masks[:8]),
+        "another measure is named beside it": any(
+            (beside & other).bit_count() > (beside & measure).bit_count() for other in others
+        ),
         "its row is named": row,
         "its column is named": column,
         "both are named": min(row, column),

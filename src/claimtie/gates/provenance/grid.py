@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from dataclasses import dataclass, field
 
 from claimtie.gates.provenance import cues
@@ -20,10 +19,10 @@ _UNITS = {"KB", "MB", "GB", "TB", "FPS"}
 MOST_LETTERS = 8  # a cell with more is a label or a remark
 
 _DESCRIBES = cue(
-    r"hyper-?param|\bparameters? (?:used|tested|values?|settings?)|(?:simulation|model|training) parameters|^(?:param\w+|setting) value|"
-    r"\b(?:data ?set|corpus|benchmark|workload)s? (?:statistics|summary|overview|characteristics|"
-    r"used|details)|statistics of|notation|(?:training|model|experimental) (?:configurations?|settings|set-?up)\W*$|"
-    r"\bexpected\b|\bprojected\b|timeline|超参"
+    r"hyper-?param|\bparameters? (?:used|tested|values?|settings?)|(?:simulation|model|training) parameters|"
+    r"^(?:param\w+|setting) value|statistics of|notation|\bexpected\b|\bprojected\b|timeline|超参|"
+    r"\b(?:data ?set|corpus|benchmark|workload)s? (?:statistics|summary|overview|characteristics|used)|"
+    r"(?:training|model|experimental) (?:configurations?|settings|set-?up)\W*$"
 )
 _SETTING = cue(rf"^\W*(?:{cues.SETTING_NAMES}|epochs?|layers?|year|rank|size|id|[a-zα-ω](?:_\w+)?)\W*$")
 _COUNT = cue(
@@ -64,21 +63,23 @@ def _is_numeric(cell: Passage) -> bool:
         return False
     words = re.findall(r"[^\W\d]{2,}", re.sub(r"\([^()]*\)|\[cite\]", "", cell.text))
     return len(words) <= 1 and all(
-        len(word) <= MOST_LETTERS and not word.isupper() or word in _UNITS for word in words
+        (len(word) <= MOST_LETTERS and not word.isupper()) or word in _UNITS for word in words
     )
 
 
 def _label_columns(table: Table, body: list[list[Passage]]) -> set[int]:
-    labels = set()
+    labels: set[int] = set()
     for column in range(len(body[0])):
         cells = [row[column] for row in body if any(letter.isalnum() for letter in row[column].text)]
         numeric = sum(map(_is_numeric, cells))
         heading = table.rows[table.header_rows - 1][column].text if table.header_rows else ""
         leading = column == len(labels) and column < len(body[0]) - 1
         measured = cues.METRIC.search(heading) or any(n.spread_of for cell in cells for n in cell.numbers)
-        if leading and not measured and (column == 0 or _SETTING.search(heading)):
-            labels.add(column)
-        elif numeric * 3 < len(cells) or (leading and numeric * 2 <= len(cells)):
+        if (
+            (leading and not measured and (column == 0 or _SETTING.search(heading)))
+            or numeric * 3 < len(cells)
+            or (leading and numeric * 2 <= len(cells))
+        ):
             labels.add(column)
     return labels
 
@@ -102,11 +103,7 @@ def read_grid(table: Table) -> Grid:
     label_columns = _label_columns(table, data)
     first_data = min(set(range(len(data[0]))) - label_columns, default=0)
     headings = [_distinct([row[column].text for row in head]) for column in range(len(data[0]))]
-    results = not _DESCRIBES.search(f"{' '.join(map(' '.join, headings))} {table.caption.split('. ')[0]}")
-    if zone(table.section) in {"others", "setup"} and not cues.METRIC.search(
-        " ".join(map(" ".join, headings))
-    ):
-        results = results and bool(re.search(r"(?i)result|performance|ablation|compar", table.caption))
+    results = _holds_results(table, " ".join(map(" ".join, headings)))
     band, above, seen = "", dict[int, str](), set[Passage]()
     for index, row in enumerate(body):
         if _is_band(row):
@@ -128,6 +125,14 @@ def read_grid(table: Table) -> Grid:
                 _add_cell(grid, (index, column), cell, labels, headings[column], results and not quoted)
     _relax_counts(grid)
     return grid
+
+
+def _holds_results(table: Table, headings: str) -> bool:
+    describes = _DESCRIBES.search(f"{headings} {table.caption.split('. ')[0]}")
+    if cues.METRIC.search(headings):
+        return not (describes and describes[0].lower() in {"expected", "projected"})
+    announced = re.search(r"(?i)result|performance|ablation|compar", table.caption)
+    return not describes and (zone(table.section) not in {"others", "setup"} or bool(announced))
 
 
 def _label(text: str, heading: tuple[str, ...]) -> str:
@@ -183,7 +188,7 @@ def _relax_counts(grid: Grid) -> None:
         cells = [grid.cells[row, column] for row in rows]
         whole = all(cell.number.step >= 1 and cell.number.unit != "%" for cell in cells)
         heading = " ".join(cells[0].column[-1:])
-        constant = len(Counter(cell.number.value for cell in cells)) == 1
+        constant = len({cell.number.value for cell in cells}) == 1
         sized = re.search(r"(?i)param", heading) or (whole and _COUNT.search(heading))
         ranges = whole and any(cell.number.range_from for cell in cells)
         if (whole and constant) or ranges or (sized and not cues.METRIC.search(heading)):

@@ -15,7 +15,8 @@ _FILE = re.compile(
 )
 _ADMITTED = re.compile(r"(?i)\bnot (?:exist|includ|ship|releas|produc|writ|sav)|\b(?:missing|absent|never)\b")
 _KEY = re.compile(
-    r"""`?(?:[:#]{1,2}(?=[A-Za-z])|,? \(?(?:(?:under|at|in) (?:the )?)?(?:key|field|column):? )[`"“']?([A-Za-z][\w.@/-]*\w)"""
+    r"`?(?:[:#]{1,2}(?=[A-Za-z])|,? \(?(?:(?:under|at|in) (?:the )?)?(?:key|field|column):? )"
+    r"""[`"“']?([A-Za-z][\w.@/-]*\w)"""
 )
 
 

@@ -39,7 +39,7 @@ def _whole_table(grid: Grid, group: list[Binding]) -> Finding:
         f"For {first.label} it prints {first.number.text}, and they give {first.expected_text}.",
         locations=chain(group),
         claims=[claim.id for claim in group],
-        remedy="Run the experiment again and rebuild the table from its files, or ship the run that it shows.",
+        remedy="Run the experiment again and build the table from its files, or ship the run that it shows.",
         next_step="rerun",
     )
 
@@ -57,7 +57,8 @@ def _slip(group: list[Binding], traced: Traced) -> Finding:
         rule="wrong-run" if why else "number-mismatch",
         check="C",
         severity="warn" if first.weak else "fail",
-        message=f"The paper prints {first.number.text}{what}, but {gives} {first.expected_text}{why}.{further(group)}",
+        message=f"The paper prints {first.number.text}{what}, but {gives} "
+        f"{first.expected_text}{why}.{further(group)}",
         locations=places,
         claims=[claim.id for claim in group],
         remedy="Check which value is meant."

@@ -7,7 +7,9 @@ from claimtie.gates.provenance.binding import Binding
 
 _LEVEL = cues.cue(r"(?:\bfrom|(?<!up )(?<!% )\bto|→|\bvs\.?|\bversus) ?(?:about |approximately |~)?$")
 _CHANGE_BEFORE = cues.cue(
-    rf"\bby (?:\w+ ){{0,3}}[~≈]?(?:[\d.]+%? ?(?:[–-]|to|and|,) ?)*$|(?:{cues.CHANGE.pattern})\w*(?<!ratio)(?<!more)(?<!less)(?<!than)(?<!within)(?: \w+){{0,4}}(?: of| is| was|:| ?=| \(|) ?(?:\w+ ){{0,2}}[~≈]?$"
+    rf"\bby (?:\w+ ){{0,3}}[~≈]?(?:[\d.]+%? ?(?:[–-]|to|and|,) ?)*$|"
+    rf"(?:{cues.CHANGE.pattern})\w*(?<!ratio)(?<!more)(?<!less)(?<!than)(?<!within)"
+    rf"(?: \w+){{0,4}}(?: of| is| was|:| ?=| \(|) ?(?:\w+ ){{0,2}}[~≈]?$"
 )
 _CHANGE_AFTER = cues.cue(rf"(?:[–-][\d.]+)?%? ?(?:[\w@-]+ ){{0,2}}(?:{cues.CHANGE.pattern})")
 

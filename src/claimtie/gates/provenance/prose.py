@@ -21,7 +21,7 @@ IN_A_TABLE = 1.0  # prose repeats the paper's tables far more often than it quot
 QUOTED = 0.25
 LEAST_ODDS = 1.5
 MOST_CHANCE = 0.08
-_STANDING = {"MATCH": 1.0, "MISMATCH": 0.6, "UNTRACEABLE": 0.0}
+_STANDING = {"MATCH": 1.6, "MISMATCH": 1.2, "UNTRACEABLE": 0.0}
 _OWN_BREAK = re.compile(r"\d\.\d+|[,)] ")
 _LEFT_BREAK = re.compile(r";|\b(?:while|whereas|but)\b")
 _RIGHT_BREAK = re.compile(r"[;,] |\b(?:while|whereas|but|versus|vs|compared|and|than)\b")
@@ -47,6 +47,10 @@ class Prose:
             bind_computed(binding, self.wordings[binding], centres, self._earlier, self.tables, self.index)
         for binding in centres:
             Rivals(binding, self.wordings[binding], centres, self.tables, self.index).weigh()
+            if binding.outnamed and binding.status == "UNTRACEABLE":
+                bind_computed(
+                    binding, self.wordings[binding], centres, self._earlier, self.tables, self.index
+                )
         self._earlier = [binding for binding in centres if binding.firm and binding.basis != "arithmetic"]
 
     def bind_repeats(self) -> None:
@@ -119,11 +123,15 @@ class Prose:
     def _bind_directly(self, binding: Binding, wording: Wording) -> None:
         reading = binding.reading
         stored = ranked(agreeing(reading, self.index), wording)
-        repeated = [(self._cell_merit(v, binding), v) for v in agreeing(reading, self.tables.index)]
+        repeated = [
+            (self._cell_merit(v, binding), v)
+            for v in agreeing(reading, self.tables.index)
+            if not _other_unit(binding, self.tables.cells[v])
+        ]
         binding.agreeing = [value for _, value in stored[:16]]
         # Of two cells that are named alike, the one that holds.
         repeated.sort(key=lambda pair: -pair[0] - _STANDING[self.tables.cells[pair[1]].status])
-        options = repeated[:1] + stored[:1]
+        options = [(max(score for score, _ in repeated), value) for _, value in repeated[:1]] + stored[:1]
         if (
             repeated
             and stored
@@ -197,3 +205,8 @@ def _inherit(binding: Binding, cell: Binding, printed: Value) -> None:
 def _digits(binding: Binding) -> str:
     """The same for 0.8550 and 85.5%."""
     return "".join(filter(str.isdigit, binding.number.text)).strip("0")
+
+
+def _other_unit(binding: Binding, cell: Binding) -> bool:
+    """A percentage is no cell in seconds or megabytes."""
+    return binding.number.unit == "%" and abs(cell.number.value) > 1 and 100.0 not in cell.reading.scales

@@ -117,14 +117,15 @@ def _alike(first: Binding, second: Binding) -> bool:
 
 
 def _bind_complement(binding: Binding, operands: list[Operand]) -> bool:
-    for operand in operands if binding.number.unit == "%" else ():
-        if operand.value and operand.binding and operand.binding.number.unit == "%" and not operand.wrong:
-            if replace(binding.reading, scales=(1.0,)).scale_for(100 - operand.exact):
-                derivation = f"100% less {operand.exact:.6g}%"
-                value = replace(operand.value, amount=100 - operand.exact, derivation=derivation)
-                binding.match(value, "arithmetic", "it is the complement of a traced percentage", 1.0)
-                binding.agreeing = operand.binding.agreeing
-                return True
+    reading = replace(binding.reading, scales=(1.0,))
+    for operand in operands:
+        other, rest = operand.binding, 100 - operand.exact
+        percentages = other and other.status == "MATCH" and other.number.unit == binding.number.unit == "%"
+        if other and operand.value and percentages and reading.scale_for(rest):
+            value = replace(operand.value, amount=rest, derivation=f"100% less {operand.exact:.6g}%")
+            binding.match(value, "arithmetic", "it is the complement of a traced percentage", 1.0)
+            binding.agreeing = other.agreeing
+            return True
     return False
 
 

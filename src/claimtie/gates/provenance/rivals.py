@@ -68,8 +68,12 @@ class Rivals:
                 self._contradict(rivals, near_only=False)
 
     def _is_free(self, value: Value) -> bool:
+        cell = self.tables.cells.get(value)
+        behind = cell.value if cell and cell.value else value
         return not any(
-            other.reading.digits > 1 and agrees_with(other.reading, value) for other in self.others
+            other.reading.digits > 1
+            and (agrees_with(other.reading, value) or agrees_with(other.reading, behind))
+            for other in self.others
         )
 
     def _best_named(self) -> list[_Rival]:
@@ -93,7 +97,7 @@ class Rivals:
         return []
 
     def _is_credited(self, rival: _Rival, own: Value) -> bool:
-        """The words before the number name the rival in full, and nothing in the sentence speaks for `own`."""
+        """The words before the number name the rival in full, and nothing speaks for `own`."""
         text, wording = self.binding.passage.text, self.wording
         has, rival_has = wording.mask(own.address), wording.mask(rival.value.address)
         only_rival = rival_has & ~has
@@ -164,7 +168,7 @@ class Rivals:
             binding.leave(f"{reason}, which is {amounts[best]:.6g}")
 
     def _is_spelled_out(self, rival: _Rival, least: float) -> bool:
-        """The sentence has the measure's name; and for a cell, that of its other side, unless it says "we"."""
+        """The sentence has the measure's name; for a cell also its run's, unless it says "we" of ours."""
         if rival.cell is None:
             return self._share(rival.value.measure) == 1
         if set(tokens(" ".join(rival.cell.row))) & set(tokens(" ".join(rival.cell.column))):

@@ -106,7 +106,8 @@ def _compare(cell: Binding, held: Value, named: list[str], others: list[str], in
         name, other, value = siblings[0]
         reason = f"it is the value stored under {other}, not under {name}"
         if name in index.lexicon.aliases:
-            reason = f'it is the value of {other}, but the project gives the name "{index.lexicon.title(name)}" to {name}'
+            title = index.lexicon.title(name)
+            reason = f'it is the value of {other}, but the project gives the name "{title}" to {name}'
         cell.contradict(value, "words", reason, cell.scale, weak=cell.weak)
         cell.fault = "other-run"
     return bool(siblings)

@@ -30,13 +30,15 @@ _NAME_GOES_ON = re.compile(
 _NUMBERED = cue(
     r"(?:\b(?:tables?|tab|figures?|figs?|sections?|secs?|eqs?|equations?|algorithm|appendix|theorem|lemma|"
     r"definition|proposition|chapter|runs?|steps?|phase|stage|levels?|layers?|epochs?|experiments?|version|v|"
-    r"python|pytorch|torch|cuda|numpy|scipy|ubuntu|llvm|gpt|llama|claude|gemini|sonnet|opus|qwen|gemma|mistral|"
-    r"arxiv|doi|pages?)[.:]?|[§表图]) ?\(?(?:[\d.]+(?:, ?| and |–|-| to |, and ))*$"
+    r"python|pytorch|torch|cuda|numpy|scipy|ubuntu|llvm|gpt|llama|claude|gemini|sonnet|opus|qwen|gemma|"
+    r"mistral|arxiv|doi|pages?)[.:]?|[§表图]) ?(?:[\d.]+(?:, ?| and |–|-| to |, and ))*$"
 )
 _SETTING_BEFORE = cue(
-    rf"(?:\b(?:{cues.SETTING_NAMES})\b(?: \(?\S{{1,6}}\)?)??(?: (?:of|is|was|are|to|at|from|between|values?|rate))*"
+    rf"(?:\b(?:{cues.SETTING_NAMES})\b(?: \(?\S{{1,6}}\)?)??"
+    r"(?: (?:of|is|was|are|to|at|from|between|values?|rate))*"
     r"|\b(?:set|fixed|initiali[sz]ed|capped|scaled|clipped|normali[sz]ed) (?:\w+ ){0,3}(?:to|at|by)|"
-    r"\bprobability(?: of)?|\b(?:nominal|target|choice of|size of)|\btop|\bbottom|\bevery|\bfirst|\blast|\bchance(?: level)?(?: of| is)?)"
+    r"\bprobability(?: of)?|\b(?:nominal|target|choice of|size of|top|bottom|every|first|last)|"
+    r"\bchance(?: level)?(?: of| is)?)"
     r"[ :=(\[{~≈-]*(?:[-\d.e%]+(?:, ?| and | or |–| to |, and ))*$"
 )
 _SETTING_AFTER = cue(
@@ -50,22 +52,30 @@ _SYMBOL = re.compile(r"(?:^|[^\w])([^\W\d]\w*(?:[_^]\S+)?|\S+[)|}]) ?(?:=|∈) ?
 _STATISTIC = re.compile(r"[rRpdtFzρτ]|R\^?[2²]|[rρ]_\w+|Δ\w*")
 _BOUND = cue(
     r"(?:[<>≤≥≪≫]=?|\b(?:at (?:least|most)|(?:more|less|fewer|greater|higher|lower|better) than|over|under|"
-    r"above|below|within|beyond|exceed\w*|nearly|almost)(?: the| an?)?|超过) ?[-+$~]?$"
+    r"above|below|within|beyond|exceed\w*|nearly|almost)(?: the| an?)?|超过)\s?[-+$~]?$"
 )
 _GOAL = cue(
     r"\b(?:to|never|not|first) (?:reach|achieve|hit|attain)(?:es|ed)? (?:\d+% (?:and|or) )?$|\bmarks $"
 )
 _ROUGH = cue(r"(?:[~≈∼]|\b(?:about|around|roughly|approximately|near|circa)|约) ?(?:[\d.,]+ ?[–-] ?)?$")
 _SUPPOSED = cue(
-    r"\b(?:expect\w*|anticipat\w*|hypothesi[sz]ed|would|should|might|will|aims?|suppose|for (?:example|instance), if|"
+    r"\b(?:expect\w*|anticipat\w*|hypothesi[sz]ed|would|should|might|will|aims?|suppose|"
     r"if|criteri\w+|pre-?regist\w+|pre-?specif\w+|requirement|we (?:set|use|used|choose|chose|vary|sweep))\b"
 )
+_SWEPT = cue(
+    rf"(?:(?<!\w)[α-κλ-πσυ-ω](?:_\w+)?|\b(?:{cues.SETTING_NAMES}|sparsity|probability))"
+    r"(?: (?:values?|increases|decreases|ranges?|varies|of|from|between|is))* ?[(≈]? ?"
+    r"(?:[\d.]+%? ?(?:–|to|and) ?)?$"
+)
+_CONDITION = cue(r"\bat (?:[\d.]+%? ?(?:–|to|and|,) ?)*$")
 _FORMULA = re.compile(r"[*·×/+√] ?$|[A-Za-z]\($|\[0, ?$")
 
 
 def zone(section: tuple[str, ...]) -> Zone:
     """What the innermost heading that says anything says."""
     for heading in reversed(section):
+        if re.search(r"(?i)introduction|引言", heading):
+            break
         if _OTHERS.search(heading):
             return "others"
         if _RESULTS.search(heading):
@@ -102,7 +112,7 @@ def _is_setting(number: Number, before: str, after: str) -> bool:
     if symbol := _SYMBOL.search(before):
         name = symbol[1]
         return not (
-            _STATISTIC.fullmatch(name) or cues.METRIC.search(name) or len(name) > 2 and name[0].isupper()
+            _STATISTIC.fullmatch(name) or cues.METRIC.search(name) or (len(name) > 2 and name[0].isupper())
         )
     return bool(_SETTING_BEFORE.search(before) or _SETTING_AFTER.match(after) or _FORMULA.search(before))
 
@@ -136,65 +146,64 @@ def _excerpt(number: Number, text: str) -> str:
 def _unit_text(number: Number, passage: Passage) -> str:
     """The unit may stand after the last of a range or pair, as in "3.1 ± 0.2%" and "900–944 ms"."""
     rest = re.match(
-        r"(?:\s?(?:±|–|-|to|vs\.?|and|,|→)\s?[-+−]?[\d.,]+)*\s?(%|[A-Za-zµμ]+(?: points?)?)",
+        r"(?:\s?(?:±|–|-|to|vs\.?|and|,|→)\s?[-+−]?\d+(?:\.\d+)?)*\s?(%|[A-Za-zµμ]+(?: points?)?)",
         passage.text[number.end :][:REACH],
     )
     return f"({rest[1]})" if rest else ""
 
 
+def _is_firm(number: Number, passage: Passage, results: bool) -> bool:
+    """Whether it is clearly a measurement: no bound, goal, rough figure or end of a scale."""
+    before, after = around(number, passage)
+    whole, text = number.step >= 1, passage.text
+    if whole and number.unit not in {"%", "pp", "×", "points"} and "%" not in _unit_text(number, passage):
+        return False
+    if _BOUND.search(before) or re.match(r"[%×]?\+", after) or re.search(r"\{[^}]*$", before):
+        return False
+    if whole and (_ROUGH.search(before) or _GOAL.search(before) or _CONDITION.search(before)):
+        return False
+    if _SWEPT.search(before) and not _is_precise(number):
+        return False
+    if number.value in {0, 1, 100} and number.step >= 0.1 and not (number.unit or cues.OUTCOME.search(text)):
+        return False
+    return results or (_is_precise(number) and not (_SUPPOSED.search(text) or cues.CITATION.search(text)))
+
+
+def _is_precise(number: Number) -> bool:
+    """People choose round settings, so three digits or more were most likely measured."""
+    return (
+        number.step < 1
+        and Reading(number.value, number.step).digits > 2
+        and not number.text.endswith("00")
+        and not re.search(r"99|[1367][27]5$", number.text)
+    )
+
+
+def _binding(number: Number, passage: Passage, firm: bool) -> Binding:
+    before, after = around(number, passage)
+    round_figure = bool(_ROUGH.search(before)) or before.endswith("–") or after.startswith("–")
+    signed = number.value < 0 and not cues.CHANGE.search(passage.text)
+    reading = Reading.of(number, _unit_text(number, passage), signed=signed, round_figure=round_figure)
+    headline = any(re.search(r"(?i)abstract|摘要", heading) for heading in passage.section)
+    return Binding(number, passage, reading, _excerpt(number, passage.text), firm, headline=headline)
+
+
 def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
     """For each sentence, the numbers that may be claims."""
     for passage in manuscript.sentences:
-        if (
-            not passage.numbers
-            or passage.kind == "equation"
-            or _is_quoted(passage, where := zone(passage.section))
-        ):
+        if not passage.numbers or passage.kind == "equation":
+            continue
+        if _is_quoted(passage, where := zone(passage.section)):
             continue
         results = _states_results(passage, where)
         kept: dict[Number, Binding] = {}
         for number in passage.numbers:
-            before, after = around(number, passage)
-            units = _unit_text(number, passage)
             if number.spread_of:
-                if number.spread_of not in kept:
-                    continue
-                firm = kept[number.spread_of].firm
-            elif is_name(number, passage) or _is_setting(number, before, after):
-                continue
-            else:
-                measured = number.step < 1 or number.unit in {"%", "pp", "×", "points"} or "%" in units
-                rough = _ROUGH.search(before) and number.step >= 1
-                trivial = (
-                    number.value in {0, 1, 100}
-                    and number.step >= 0.1
-                    and not (number.unit or cues.OUTCOME.search(passage.text))
-                )
-                bound = (
-                    _BOUND.search(before)
-                    or (number.step >= 1 and _GOAL.search(before))
-                    or re.match(r"[%×]?\+", after)
-                    or re.search(r"\{[^}]*$", before)
-                )
-                precise = (
-                    number.step < 0.1
-                    and len(re.sub(r"\D", "", number.text).strip("0")) > 2
-                    and not _SUPPOSED.search(passage.text)
-                )
-                firm = (
-                    (results or (precise and not cues.CITATION.search(passage.text)))
-                    and measured
-                    and not (bound or rough or trivial)
-                )
-            round_figure = bool(_ROUGH.search(before)) or before.endswith("–") or after.startswith("–")
-            signed = number.value < 0 and not cues.CHANGE.search(passage.text)
-            kept[number] = Binding(
-                number,
-                passage,
-                Reading.of(number, units, signed=signed, round_figure=round_figure),
-                _excerpt(number, passage.text),
-                firm,
-                headline=any(re.search(r"(?i)abstract|摘要", heading) for heading in passage.section),
-            )
+                if centre := kept.get(number.spread_of):
+                    kept[number] = _binding(number, passage, centre.firm)
+            elif not is_name(number, passage):
+                setting = _is_setting(number, *around(number, passage))
+                if not setting or (results and _is_precise(number)):
+                    kept[number] = _binding(number, passage, _is_firm(number, passage, results))
         if kept:
             yield list(kept.values())

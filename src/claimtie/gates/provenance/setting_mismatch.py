@@ -51,7 +51,8 @@ _SETTINGS = [
 ]
 _LITERAL = r"\d[\d_]*(?:\.\d*)?(?:[eE]-?\d+)?|\.\d+"
 _NOT_STATED = cue(
-    r"\b(?:after|within|first|last|every|by|only|at|than|about|around|would|future|patience of|warm.?up of|warm.?up for) $"
+    r"\b(?:after|within|first|last|every|by|only|at|than|about|around|"
+    r"would|future|patience of|warm.?up (?:of|for)) $"
 )
 
 
@@ -66,7 +67,7 @@ def setting_mismatch(traced: Traced) -> Iterator[Finding]:
                     stated[setting].append((number, passage))
     for setting, statements in stated.items():
         used, mentioned = _values(project, setting)
-        # A paper also names the settings of ablations and baselines; only one that names none in use is wrong.
+        # A paper also names the settings of ablations and baselines: it is wrong if it names none in use.
         agreed = any(
             math.isclose(number.value, value) for number, _ in statements for value in (*used, *mentioned)
         )
@@ -137,7 +138,8 @@ def _finding(
         rule="setting-mismatch",
         check="C",
         severity="warn",
-        message=f"The paper gives the {setting.name} as {statements[0][0].text}, but the project sets it to {values}.",
+        message=f"The paper gives the {setting.name} as {statements[0][0].text}, "
+        f"but the project sets it to {values}.",
         locations=list(dict.fromkeys([said[0], *list(used.values())[:4], *said[1:]])),
         remedy="State the setting that ran, or ship the config that overrode it.",
     )

@@ -67,7 +67,7 @@ def spliced_row(traced: Traced) -> Iterator[Finding]:
         ]
         if first.status == "MISMATCH":
             sure = not first.weak
-            detail = f"{first.number.text} is of another run than the rest of its row, whose own value is {first.expected_text}"
+            detail = f"{first.number.text} is of another run, and that of the row has {first.expected_text}"
         else:
             # One such row may be a coincidence or a choice of the best for each metric. Several are neither.
             sure = len(rows) > 1 and not traced.unread_results

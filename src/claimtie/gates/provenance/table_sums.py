@@ -127,7 +127,7 @@ def _contradict(formula: Formula, holding: dict[int, list[Formula]], at: int, li
 
 
 def _part_sets(grid: Grid, spot: Spot, label: str, across: bool) -> Iterator[list[Binding]]:
-    """The runs of cells that end or begin beside this one, longest first, and the cells of the same metric."""
+    """The runs of cells that end beside this one, longest first, and the cells of the same metric."""
     row, column = spot
     places = (
         [(row, c) for c in grid.rows[row] if c % SLOTS == column % SLOTS]

@@ -58,7 +58,8 @@ def _finding(traced: Traced, grid: Grid, cells: list[Binding], claims: list[Bind
         rule="unbacked-table",
         check="C",
         severity="fail" if present and not traced.unread_results else "warn",
-        message=f"No stored value backs {missing} of the {len(cells)} results in this table{although}.{traced.unread_note}",
+        message=f"No stored value backs {missing} of the {len(cells)} results in this table{although}."
+        f"{traced.unread_note}",
         locations=chain(claims),
         claims=[claim.id for claim in claims],
         remedy="Ship the results behind the table, or remove it with the sentences that rest on it.",

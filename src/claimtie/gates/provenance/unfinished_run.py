@@ -84,16 +84,15 @@ def unfinished_run(traced: Traced) -> Iterator[Finding]:
         own = row.names - finished
         if claims := [claim for claim, called in names.items() if called & own]:
             # A tracker that still says TODO beside stored results is more often stale than telling.
-            sure = (
-                _BROKEN.search(row.status)
-                or all(claim.value is None for claim in claims)
-                and not traced.unread_results
+            sure = _BROKEN.search(row.status) or (
+                all(claim.value is None for claim in claims) and not traced.unread_results
             )
             yield Finding(
                 rule="unfinished-run",
                 check="C",
                 severity="fail" if sure else "warn",
-                message=f"The paper reports {claims[0].number.text} from a run that the tracker lists as {row.status}.",
+                message=f"The paper reports {claims[0].number.text} from a run "
+                f"that the tracker lists as {row.status}.",
                 locations=[claims[0].place, row.place, *chain(claims)[1:]],
                 claims=[claim.id for claim in claims],
                 remedy="Finish the run and update the tracker, or leave its numbers out.",

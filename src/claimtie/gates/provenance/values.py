@@ -14,7 +14,7 @@ from claimtie.schema.evidence import Evidence
 
 LONGEST_LISTED = 120  # of a longer series or list of records, a paper quotes the ends and the mean
 LONGEST_LABEL = 12  # words; a longer one is a sentence that an agent wrote, and backs no number
-_PROSE_WORDS = word_set("achieved was were is are we our compared which that")
+_PROSE_WORDS = word_set("achieved reached was were is are we our compared which that")
 MOST_POINTS = 300  # more values under a name like x are the points of a data set
 _STEPS = word_set("mean std min max sum total median")
 _COST = (0.0, 0.1, 0.5, 0.5)  # by Kind: there are far more elements and pooled means than papers print
@@ -116,7 +116,9 @@ def deviations(amounts: Sequence[float]) -> tuple[float, float]:
 
 def all_values(evidence: list[Evidence]) -> list[Value]:
     points = Counter((item.file, item.path[-1]) for item in evidence if item.path and len(item.path[-1]) == 1)
-    plain, ends, others = [], [], []
+    plain: list[Value] = []
+    ends: list[Value] = []
+    others: list[Value] = []
     for item in evidence:
         if item.path and (_is_sentence(item.path[-1]) or points[item.file, item.path[-1]] > MOST_POINTS):
             continue

@@ -51,7 +51,7 @@ class Lexicon:
         self._known[token, ways] = found = {way for way in ways if way in self.names}
         if len(token) >= SHORTEST_ABBREVIATION:
             for word in self._by_start.get(token[:SHORTEST_ABBREVIATION], ()):
-                if token.startswith(word) and len(word) >= SHORTEST_ABBREVIATION or word.startswith(token):
+                if (token.startswith(word) and len(word) >= SHORTEST_ABBREVIATION) or word.startswith(token):
                     found.add(word)
         return found
 

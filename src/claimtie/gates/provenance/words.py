@@ -59,6 +59,9 @@ _GREEK = {
 _ACRONYM = "^"  # marks the initials of a stored name, which meet a printed word but not other initials
 _CHINESE = "|".join(word for word in _CANONICAL if not word.isascii())
 _PIECE = re.compile(rf"{_CHINESE}|[一-鿿]|[^\W\d_一-鿿]+|\d+(?:\.\d+)?")
+_LETTER_A = re.compile(
+    r"(?<=\w[ _-])A(?![^\W_])|(?<=_)a(?![^\W_])"
+)  # "Model A" is a name, and "a model" is not
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:ing|ed|e)$|(?<=[a-z]{2}[^su])s$")
 _SHORT_NAME = re.compile(r"(?<![a-z])([b-z]|a(?=\d)|run|seed|fold|trial|rep)(?:\s?=\s?|[_@]|(?<=\w\w)\s)?$")
@@ -76,7 +79,12 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=2**16)
 def pieces(text: str) -> tuple[str, ...]:
     """Runs of letters and of digits, in lower case. "F1", "k=3" and "Run 3" each stay one piece."""
-    text = unicodedata.normalize("NFKC", text).translate(_GREEK).lower().replace("w/o", " no ")
+    text = (
+        unicodedata.normalize("NFKC", _LETTER_A.sub("aa", text))
+        .translate(_GREEK)
+        .lower()
+        .replace("w/o", " no ")
+    )
     found: list[str] = []
     for match in _PIECE.finditer(text):
         start, piece = match.start(), match[0]

@@ -25,8 +25,7 @@ def mark_direction(binding: Binding) -> None:
         found is None
         or found.operation == "ratio"
         or binding.number.value <= 0
-        or binding.follows
-        and binding.value
+        or (binding.follows and binding.value)
     ):
         return
     if (pair := _old_and_new(binding, found)) is None or not (said := _said(binding, pair[1])):
@@ -101,8 +100,8 @@ def wrong_direction(traced: Traced) -> Iterator[Finding]:
             rule="wrong-direction",
             check="C",
             severity="fail" if sure else "warn",
-            message=f"The paper states a change of {first.number.text}{first.number.unit} in the wrong direction: "
-            f"{first.reason}.{further(group)}",
+            message=f"The paper states a change of {first.number.text}{first.number.unit} "
+            f"in the wrong direction: {first.reason}.{further(group)}",
             locations=chain([*group, *printed]),
             claims=[claim.id for claim in group],
             remedy="Reword the sentence, and check the conclusions that rest on it.",

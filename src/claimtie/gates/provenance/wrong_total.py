@@ -14,7 +14,8 @@ def wrong_total(traced: Traced) -> Iterator[Finding]:
             rule="wrong-total",
             check="C",
             severity="fail" if sure else "warn",
-            message=f"The paper prints {first.number.text} for {first.label}, but {first.reason}.{further(group)}",
+            message=f"The paper prints {first.number.text} for {first.label}, "
+            f"but {first.reason}.{further(group)}",
             locations=chain(group),
             claims=[claim.id for claim in group],
             remedy="Compute it again from its parts, or say how they are weighted.",
