@@ -19,6 +19,7 @@ MAX_TURNS = 12
 MAX_EXCERPTS = 20
 MAX_PROBLEMS = 30  # shown at a time; a weak model's draft can have hundreds
 MAX_OUTPUT_CHARS = 6000  # of one call, in the drafting prompt
+EXACT_DIGITS = 17
 HEADING_BYTES = 600
 TABLES = (".csv", ".tsv")
 
@@ -46,7 +47,8 @@ def write_draft(
 ) -> Outcome[Draft]:
     entries = bench.entries()
     calls = [
-        f"{e.tool} {bench.shown(e.arguments)}\n-> {bench.shown(e.error or e.output)[:MAX_OUTPUT_CHARS]}"
+        f"{e.tool} {bench.shown(e.arguments, EXACT_DIGITS)}\n"
+        f"-> {bench.shown(e.error or e.output)[:MAX_OUTPUT_CHARS]}"
         for e in entries
     ]
     prompt = prompts.render(

@@ -101,14 +101,14 @@ class Bench:
             file for file, digest in read if Path(file).is_absolute() and not self._is(file, digest)
         )
 
-    def shown(self, value: JsonValue) -> str:
+    def shown(self, value: JsonValue, digits: int = SHOWN_DIGITS) -> str:
         """As JSON, with inputs under their names, so that no path of this machine reaches a model."""
         text = json.dumps(value, ensure_ascii=False)
         for name, path in sorted(self.request.inputs.items(), key=lambda item: -len(item[1])):
             text = text.replace(
                 json.dumps(path, ensure_ascii=False)[1:-1], json.dumps(name, ensure_ascii=False)[1:-1]
             )
-        rounded = json.loads(text, parse_float=lambda digits: float(f"{float(digits):.{SHOWN_DIGITS}g}"))
+        rounded = json.loads(text, parse_float=lambda number: float(f"{float(number):.{digits}g}"))
         return mask(json.dumps(rounded, ensure_ascii=False))
 
     def _run(self, name: str, signature: Signature, /, **arguments: JsonValue) -> str:

@@ -79,10 +79,22 @@ def _misnamed(place: Place, value: Value, recorded: Recorded, has_spread: bool) 
         theirs, ours = rival - words - (value.words & ENDS), words - rival
         if not theirs or not fits_unit(place.number.unit, unit) or (has_spread and theirs & SPREADS):
             continue
+        if not rival & words and _is_aside(place, value, words, rival, unit):
+            continue
         limit = _nearest(place, ours) if ours else max(reach, CLAUSE)
         if place.distance(rival) <= STATEMENT and _nearest(place, theirs) <= limit:
             return f"the words beside it also name another quantity ({' '.join(sorted(rival))})"
     return ""
+
+
+def _is_aside(place: Place, value: Value, words: frozenset[str], rival: frozenset[str], unit: str) -> bool:
+    """Whether an unrelated name is the value's label, a bare count beside a measure, or a modifier."""
+    labels = name_words(" ".join(label for _, label in value.labels))
+    return (
+        rival <= labels
+        or bool(value.unit and not unit)
+        or (place.is_about(words) and not place.is_about(rival))
+    )
 
 
 def _nearest(place: Place, words: frozenset[str]) -> int:
@@ -99,7 +111,11 @@ def _mislabelled(place: Place, value: Value, recorded: Recorded) -> str:
             return f"the text does not name {label}"
         reach = min(distance, NOWHERE - 1)
         for rival in sorted(recorded.rivals[label] - alike):
-            if place.distance_to(pattern_of(rival), _unless_within(label, rival)) <= reach:
+            # Of two columns that a value rests on, naming either one keeps a third at bay.
+            nearest = min(
+                place.distance_to(pattern_of(each)) for each in own if rival in recorded.rivals[each]
+            )
+            if place.distance_to(pattern_of(rival), _unless_within(label, rival)) <= min(nearest, reach):
                 return f"the text names {rival} at least as near as {label}: name only one in a clause"
         ours = re.compile("|".join(pattern_of(each).pattern for each in sorted(alike)), re.IGNORECASE)
         if (shape := shape_of(label)) and place.distance_to(shape, ours) <= reach:

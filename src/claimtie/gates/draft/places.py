@@ -11,9 +11,10 @@ from claimtie.schema.research import CITATION, Draft, DraftTable
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!Fig\.)\s+(?=[A-Z])")
 _JOINTS = r"[,;](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|than|compared with)\b"
-_JOINTS += r"|(?<!\d )\bto\b|\bto\b(?! [-−]?\d)"  # but not the "to" of a range
+_JOINTS += r"|(?<![\d#] )\bto\b|\bto\b(?! [-−]?[\d#])"  # but not the "to" of a range
 FRAGMENT_END, CLAUSE_END = re.compile(rf"{_JOINTS}|[()]|\b(?:for|with)\b"), re.compile(_JOINTS)
 BRACKETED_CLAUSE_END, PART_END = re.compile(rf"{_JOINTS}|[()]"), re.compile(";")
+MODIFIER = re.compile(r"\b(?:of|in)\b[^,;|#()=]*?(?=\b(?:is|was|are|were|has|have)\b|[,;|#()=]|$)")
 CLAUSE, STATEMENT, NOWHERE = 1, 4, 10**6
 """Distances. Up to CLAUSE: a number's clause, or its row and column. STATEMENT: its sentence or caption."""
 
@@ -64,6 +65,10 @@ class Place:
             if not missing:
                 return distance
         return NOWHERE
+
+    def is_about(self, words: frozenset[str]) -> bool:
+        """ "The difference in mean mass" is about a difference, and not about a mean."""
+        return any(words <= words_in(MODIFIER.sub(" ", scope)) for scope in self.scopes[: STATEMENT + 1])
 
     def distance_to(self, pattern: re.Pattern[str], besides: re.Pattern[str] | None = None) -> int:
         scopes = (besides.sub(" ", scope) if besides else scope for scope in self.scopes)

@@ -93,3 +93,8 @@ def test_bad_input_is_named(tmp_path, names, low, high, bin_s, cause):
 def test_the_angle_keeps_its_quadrant(tmp_path):
     (measured,) = ixpe_stokes([save(tmp_path / "a.npz", cell=[100, 50, -5, -5, 1, 4, 10])], 2, 2.08)["bins"]
     assert (measured["u (%)"], measured["PA (deg)"]) == (-10, -67.5)
+
+
+def test_a_weak_signal_could_be_chance(tmp_path):
+    (measured,) = ixpe_stokes([save(tmp_path / "a.npz", cell=[100, 50, 3, 4, 9, 100, 10])], 2, 2.08)["bins"]
+    assert (measured["intensity error"], measured["chance probability"]) == pytest.approx((6, math.exp(-0.5)))
