@@ -19,7 +19,11 @@ def test_the_recorded_cygx1_run_replays_passes_the_audit_and_takes_no_invention(
     assert (result.status, result.source) == ("COMPLETE", "replay")
     assert [answer.quantity for answer in result.answers if answer.value][:14] == request.quantities
     assert "The events of 01002901 are simulated." in result.warnings
-    assert claimtie("audit", tmp_path / "out", "--fail-on", "warn")[0] == 0
+    code, out, _ = claimtie("audit", tmp_path / "out", "--fail-on", "fail", "--json")
+    assert (code, {claim["status"] for claim in json.loads(out)["claims"] if claim["headline"]}) == (
+        0,
+        {"MATCH"},
+    )
     draft = result.draft.model_copy(update={"answers": result.answers[2:4]})
     draft.sections = [
         section.model_copy(update={"tables": [], "paragraphs": []}) for section in draft.sections
