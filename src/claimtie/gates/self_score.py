@@ -206,7 +206,9 @@ def _review(node: Any, *, nested: bool) -> SelfReview | None:
         return None
     total = scores[keys[0]]
     most = next((score.value for key, score in scores.items() if MOST_NAME.fullmatch(_name(key))), None)
-    holder = next((node[key] for key in node if PARTS_NAME.fullmatch(_name(key)) and _scores(node[key])), {})
+    holder: Any = next(
+        (node[key] for key in node if PARTS_NAME.fullmatch(_name(key)) and _scores(node[key])), {}
+    )
     listed = _scores(holder, _weights(node))
     others = (SUM_NAME, RATING_NAME, MOST_NAME)
     parts = [

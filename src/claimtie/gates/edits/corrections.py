@@ -14,7 +14,9 @@ RECURRING_DIGITS = 3  # shorter numbers are often alike by chance
 TURNS_ROUND = "the stored results point the other way, so the words must change too"
 
 
-def propose_corrections(draft: Draft, doubts: Doubts) -> tuple[list[Proposal], dict[Proposal, str]]:
+def propose_corrections(
+    draft: Draft, v1: Draft, doubts: Doubts
+) -> tuple[list[Proposal], dict[Proposal, str]]:
     """Those to try, and those that must not be made, each with its cause."""
     proposals, refused = [], {}
     for place, claim in draft.claims.items():
@@ -24,7 +26,8 @@ def propose_corrections(draft: Draft, doubts: Doubts) -> tuple[list[Proposal], d
             proposal = _correction(
                 draft, place, claim, abs(claim.expected) if words_carry_sign else claim.expected
             )
-            cause = doubts.against(place, claim) or ambiguity(claim, draft.claims.values())
+            cause = doubts.against(place, claim) or _why_kept(claim, v1.claims.get(place))
+            cause = cause or ambiguity(claim, draft.claims.values())
             if cause or turned or not proposal.text:
                 refused[proposal] = cause or (
                     TURNS_ROUND if turned else "it cannot be printed in the paper's format"
@@ -46,6 +49,12 @@ def misread(after: Draft, proposal: Proposal) -> str | None:
         if claim is None or claim.status != "MATCH" or claim.weak:
             return "the corrected number would not be traced to the stored value"
     return None
+
+
+def _why_kept(claim: Binding, in_v1: Binding | None) -> str | None:
+    if in_v1 and in_v1.status == "MATCH" and not in_v1.weak:
+        return "it was traced until other numbers were corrected"
+    return "it is already marked: remove the mark to have it corrected" if claim.number.marked else None
 
 
 def _turns_round(claim: Binding) -> bool:
@@ -85,7 +94,11 @@ def _recurrences(draft: Draft, doubts: Doubts, proposals: list[Proposal]) -> lis
     found = []
     for place, claim in draft.claims.items():
         twins = by_text[claim.number.text]
-        loose = claim.status == "UNTRACEABLE" and not claim.table and place not in doubts.doubted
+        loose = (
+            claim.status == "UNTRACEABLE"
+            and not (claim.table or claim.number.marked)
+            and place not in doubts.doubted
+        )
         if (
             loose
             and claim.reading.digits >= RECURRING_DIGITS

@@ -41,7 +41,7 @@ def try_edits(before: Draft, proposals: list[Proposal], compiler: Compiler) -> T
         if faults:
             trial.refused |= faults
             pending.append([proposal for proposal in batch if proposal not in faults])
-        elif not (harm := harm or _harm_to_claims(before, after, kind) or compiler.objection(after)):
+        elif not (harm := harm or _new_bare_number(before, after, kind) or compiler.objection(after)):
             trial.draft, trial.accepted = after, [*trial.accepted, *batch]
         elif len(batch) == 1:
             trial.refuse(batch, harm)
@@ -85,18 +85,7 @@ def _damage(before: Draft, after: Draft, kind: str) -> str | None:
     return None
 
 
-def _harm_to_claims(before: Draft, after: Draft, kind: str) -> str | None:
-    if kind == "correction":
-        for place, claim in before.claims.items():
-            now = after.claims.get(place)
-            if (
-                claim.status == "MATCH"
-                and not claim.weak
-                and now
-                and now.status == "MISMATCH"
-                and not now.weak
-            ):
-                return f"the true {claim.number.text} at {claim.place} would be contradicted"
+def _new_bare_number(before: Draft, after: Draft, kind: str) -> str | None:
     if kind == "rewrite" and _bare(after) > _bare(before):
         return "it leaves a number with neither a source nor a mark"
     return None

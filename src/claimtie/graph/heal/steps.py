@@ -91,7 +91,7 @@ class Steps:
         self.auditor.progress("Correcting numbers")
         work = state["work"]
         for _ in range(MOST_PASSES if work.draft.is_editable else 1):
-            proposals, refused = propose_corrections(work.draft, work.doubts)
+            proposals, refused = propose_corrections(work.draft, work.v1, work.doubts)
             fresh = [proposal for proposal in proposals if proposal.positions[0] not in work.corrected]
             trial = try_edits(work.draft, fresh, work.compiler)
             work.draft = trial.draft
