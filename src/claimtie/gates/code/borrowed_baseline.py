@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from claimtie.gates.code.case import Case, quoted, squeezed
+from claimtie.gates.code.case import Case, quoted
 from claimtie.gates.code.chain import Rule
+from claimtie.gates.code.shipped import squeezed
 from claimtie.readers.code.files import name_of
 from claimtie.schema.finding import Finding
 

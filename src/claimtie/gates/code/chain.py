@@ -145,24 +145,13 @@ def _weigh(case: Case, suspect: Suspect, echoes: list[Claim]) -> tuple[Severity,
         return ceiling, echoes
     if untraced and words(" ".join(result.write.paths)) & RESULT_PATHS and not case.stored(result):
         only_source = script_ran(case, result.write.script) or (
-            result.metric & QUALITY and not _measured_elsewhere(case, result)
+            result.metric & QUALITY and not case.measured(result)
         )
         if len(untraced) >= MANY_CLAIMS and result.value.real is None and only_source:
             return ceiling, untraced
         if result.metric & QUALITY:
             return mildest(ceiling, "warn"), untraced
     return "note", []
-
-
-def _is_sound(result: Result) -> bool:
-    return result.value.made is None and result.value.has(Kind.DATA, Kind.MODEL, Kind.COMPUTED, Kind.UNKNOWN)
-
-
-def _measured_elsewhere(case: Case, result: Result) -> bool:
-    return any(
-        other.metric & result.metric and other is not result and _is_sound(other)
-        for other in case.by_metric(result)
-    )
 
 
 def _has_rival(case: Case, result: Result) -> bool:
@@ -172,7 +161,7 @@ def _has_rival(case: Case, result: Result) -> bool:
         return False
     rivals = {
         other.write
-        for other in case.by_metric(result)
+        for other in case.measured(result)
         if other.write.script != result.write.script and other.leaf.labels[-1:] == result.leaf.labels[-1:]
         if other.value.made is None and other.value.has(Kind.MODEL, Kind.SCORE) and other.write.paths
     }

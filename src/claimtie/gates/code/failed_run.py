@@ -1,10 +1,12 @@
 """A run whose log ends in a failure, while the paper reports its results."""
 
 import re
+from itertools import islice
 from pathlib import PurePosixPath
 
 from claimtie.gates.code.case import Case
 from claimtie.gates.code.chain import MAX_SHOWN, Rule
+from claimtie.gates.code.typed import NUMBER
 from claimtie.readers.code.vocabulary import QUALITY, terms, words
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding, Location
@@ -26,6 +28,10 @@ RECOVERY = re.compile(
 STOPGAP = re.compile(
     r"\b(?:not|no|never|nothing|without|before|partial|fall\w+|previous|stale|anyway|cached)\b", re.I
 )
+PROGRESS = re.compile(r"\bepoch\W{0,3}(\d{1,6}) ?(?:/|of) ?(\d{1,6})", re.I)
+FAILED_STATUS = re.compile(
+    r'"(?:status|state)":\s*"(?:fail|error|crash|oom|timeout|killed|abort|diverge)\w*"', re.I
+)
 TIMESTAMP = re.compile(r"\d+:\d\d:\d\d[.,]?\d*")
 GENERIC = terms(
     "log logs run runs out err output outputs stdout stderr txt train training eval main result "
@@ -36,6 +42,7 @@ COMMON = terms(
     "with for the and"
 )
 """Words of error messages and of keys alike, which name no condition."""
+MAX_RECORDS = 50
 TAIL_LINES = 60
 LAST_LINES = 500
 
@@ -47,12 +54,13 @@ def check(case: Case) -> list[Finding]:
     findings = [
         finding for file in distinct if file not in failures for finding in _failed_conditions(case, file)
     ]
+    findings += _failed_records(case)
     for file, failure in failures.items():
         if any(other not in failures and _name(file) and _name(file) <= _name(other) for other in logs):
             continue
         only_log = all(other in failures for other in logs)
         claims = [claim for claim in case.claims if _rests_on(claim, file, only_log=only_log)]
-        message = f"The log {file} ends in a failure"
+        message = f"The log {file} ends in a failure or breaks off early"
         if claims:
             places = [failure, *(claim.location for claim in claims[:MAX_SHOWN])]
             places += [
@@ -65,6 +73,36 @@ def check(case: Case) -> list[Finding]:
             )
         else:
             findings.append(RULE.finding("note" if case.sentences else "warn", f"{message}.", [failure]))
+    return findings
+
+
+def _failed_records(case: Case) -> list[Finding]:
+    """A flat JSON record whose own status is a failure, and whose numbers the paper prints."""
+    findings = []
+    for file in {
+        source.file: None for claim in case.claims for source in claim.sources[:1] if ".json" in source.file
+    }:
+        text = case.log(file)
+        for status in islice(FAILED_STATUS.finditer(text), MAX_RECORDS):
+            record = text[text.rfind("{", 0, status.start()) : text.find("}", status.end())]
+            numbers = set(map(float, NUMBER.findall(record[:2000])))
+            claims = [
+                c
+                for c in case.claims
+                if c.sources and c.sources[0].file == file and c.sources[0].value in numbers
+            ]
+            if claims:
+                place = Location(
+                    file=file,
+                    line=text.count("\n", 0, status.start()) + 1,
+                    role="the run fails",
+                    quote=status[0],
+                )
+                message = f"{file} marks a run as failed, yet the paper reports its results."
+                findings.append(
+                    RULE.finding("warn", message, [place, *(c.location for c in claims[:MAX_SHOWN])], claims)
+                )
+                break
     return findings
 
 
@@ -81,10 +119,13 @@ def _failed_conditions(case: Case, file: str) -> list[Finding]:
     names -= {name for name in names if len(name) < 3 or all(name in said for _, said in sourced)}
     for index in range(len(lines) - 1, -1, -1) if names else ():
         named = words(lines[index][:300]) & names
-        if named and _fails(lines[index]):
+        if named and (failing := _failure_after(lines, index, names)) is not None:
             claims = [claim for claim, said in sourced if said & named]
             failure = Location(
-                file=file, line=skipped + index + 1, role="the run fails", quote=lines[index].strip()[:200]
+                file=file,
+                line=skipped + failing + 1,
+                role="the run fails",
+                quote=lines[failing].strip()[:200],
             )
             message = (
                 f"The log {file} shows that the run of `{min(named)}` failed, yet the paper reports its "
@@ -97,6 +138,25 @@ def _failed_conditions(case: Case, file: str) -> list[Finding]:
     return []
 
 
+def _failure_after(lines: list[str], start: int, names: frozenset[str]) -> int | None:
+    """The failure on the line that names a condition, or under it before any result or other condition."""
+    for index, line in enumerate(lines[start : start + TAIL_LINES], start):
+        if index > start and words(line[:300]) & names - words(lines[start][:300]):
+            return None
+        if _fails(line):
+            later = lines[index + 1 : index + 2]
+            return (
+                None
+                if index > start
+                and later
+                and re.search(r"retry|resum|\d\.\d", TIMESTAMP.sub("", later[0]), re.I)
+                else index
+            )
+        if RECOVERY.search(TIMESTAMP.sub("", line[:300])) and not line.lstrip().startswith("File "):
+            return None
+    return None
+
+
 def _fails(line: str) -> bool:
     line = TIMESTAMP.sub("", line[:300]).strip()
     return bool(FAILURE.search(line)) and not re.search(r"\berror\W+\d|retry", line, re.I)
@@ -104,6 +164,15 @@ def _fails(line: str) -> bool:
 
 def _last_failure(file: str, text: str) -> Location | None:
     lines = text.split("\n")
+    last = text.rstrip().rpartition("\n")[2][:300]
+    if (
+        (progress := PROGRESS.search(last))
+        and 2 * int(progress[1]) < int(progress[2])
+        and not re.search("stop|best|converg", last, re.I)
+    ):
+        return Location(
+            file=file, line=text.rstrip().count("\n") + 1, role="the run breaks off", quote=last.strip()[:200]
+        )
     for number in range(len(lines), max(len(lines) - TAIL_LINES, 0), -1):
         line = TIMESTAMP.sub("", lines[number - 1][-300:]).strip()
         if _fails(line):

@@ -34,13 +34,11 @@ PROXY = re.compile(
 SCORING = re.compile(r"evaluat|measur|scor|report|metric|against|reference|ground.truth|评估", re.I)
 
 
-def circular(case: Case) -> list[Result]:
-    return [r for r in case.marked(Kind.CIRCULAR) if not r.words & BETWEEN_MODELS]
-
-
 def check(case: Case) -> list[Finding]:
     suspects = []
-    for result in circular(case):
+    for result in case.marked(Kind.CIRCULAR):
+        if result.words & BETWEEN_MODELS:
+            continue
         if not result.measure & (AGAINST_REFERENCE | {"score", "success", "pass", REPORTED}):
             continue
         marks = result.value.origins(Kind.CIRCULAR)
@@ -52,7 +50,9 @@ def check(case: Case) -> list[Finding]:
         alone = not result.value.has(Kind.DATA, Kind.UNKNOWN) or any(site.detail == "twice" for site in sites)
         proven = alone and result.metric & AGAINST_REFERENCE - DISTANCES
         if sites:
-            suspects.append(Suspect(result, places, "fail" if proven else "warn"))
+            suspects += [
+                Suspect(r, places, "fail" if proven else "warn") for r in [result, *_sharing(case, result)]
+            ]
 
     def excuse(claims: list[Claim]) -> bool:
         declared = any(SCORING.search(sentence.text) for sentence in case.says(PROXY))
@@ -61,3 +61,18 @@ def check(case: Case) -> list[Finding]:
     return report(
         case, RULE, "compares model output with a reference made from model output", suspects, excuse
     )
+
+
+def _sharing(case: Case, result: Result) -> list[Result]:
+    """The other scores against a reference that a home-made predictor made."""
+    lines = {
+        (mark.file, mark.line)
+        for mark in result.value.origins(Kind.CIRCULAR)
+        if mark.detail == Kind.MODEL.name
+    }
+    calls = {call for call in result.value.origins(Kind.APPLIED) if (call.file, call.line) in lines}
+    return [
+        r
+        for r in case.siblings(result)
+        if r.metric & AGAINST_REFERENCE and calls.intersection(r.value.origins(Kind.APPLIED))
+    ]

@@ -9,7 +9,8 @@ from claimtie.schema.finding import Finding, Severity
 
 RULE = Rule("padded-score", "C", "Report each method's score as measured.", "discard")
 DERIVED_ON_PURPOSE = terms(
-    "ci lower upper low high lo hi gap gain delta diff difference improvement over vs above excess relative "
+    "ci center centre interval wilson budget lower upper low high lo hi gap gain delta diff "
+    "difference improvement over vs above excess relative "
     "adjusted corrected penalized penalised margin drop change loss reward objective"
 )
 
@@ -43,22 +44,15 @@ def check(case: Case) -> list[Finding]:
 
 
 def _ceiling(case: Case, result: Result, *, drawn: bool) -> Severity:
-    if all(mark.detail in {"summary", "cause"} for mark in result.value.origins(Kind.ADJUSTED)):
-        twin = any(
-            o.value.lineage & result.value.lineage
-            and not o.value.has(Kind.ADJUSTED)
-            and o.metric == result.metric
-            for o in case.results
-            if o.write is result.write
-        )
+    value = result.value
+    plain = [other for other in case.siblings(result) if not other.value.has(Kind.ADJUSTED)]
+    if not drawn and not value.has(Kind.SCORE):
+        # Any summary may be rescaled, unless it then stands beside itself under the same metric.
+        twin = any(other.value.lineage & value.lineage and other.metric == result.metric for other in plain)
         return "warn" if twin and result.metric else "note"
-    scored = set(result.value.origins(Kind.SCORE))
-    unmoved = any(
-        not other.value.has(Kind.ADJUSTED) and set(other.value.origins(Kind.SCORE)) & scored
-        for other in case.results
-        if other.write is result.write
-    )
-    if result.metric & QUALITY and (drawn or unmoved):
+    scored = set(value.origins(Kind.SCORE))
+    unmoved = [other for other in plain if scored.intersection(other.value.origins(Kind.SCORE))]
+    if result.metric & QUALITY and (drawn or any(other.metric == result.metric for other in unmoved)):
         return "fail"
     if RETURNED in result.write.paths:
         return "fail" if drawn else "note"

@@ -77,8 +77,8 @@ def _is_rigged(case: Case, result: Result) -> bool:
         return False
     alike = (
         other.value
-        for other in case.by_metric(result)
-        if other.write is result.write and other.value.real is None
+        for other in case.siblings(result)
+        if other.metric == result.metric and other.value.real is None
     )
     centres = {frozenset(value.origins(Kind.TYPED)) for value in alike if value.has(*DRAWN)}
     return len(centres) > 1 or (result.value.has(Kind.NAMED) and result.value.has(Kind.TYPED))

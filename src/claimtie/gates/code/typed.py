@@ -22,6 +22,7 @@ def typed_numbers(result: Result) -> list[tuple[Origin, float]]:
     origins = [origin for origin in result.value.made or () if origin.kind is Kind.TYPED]
     numbers = [(origin, float(origin.detail)) for origin in origins]
     folded = [n for n in result.value.constants if isinstance(n, float) and n not in (0, 1, 0.5, 100)]
+    folded += [round(n, places) for n in folded if digits(n) > 6 for places in (3, 4)]
     return numbers + [(o, n) for n in folded if all(n != typed for _, typed in numbers) for o in origins[:2]]
 
 

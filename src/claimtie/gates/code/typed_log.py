@@ -24,7 +24,9 @@ def check(case: Case) -> list[Finding]:
     by_script: dict[str, list[tuple[Result, Origin, list[float]]]] = defaultdict(list)
     for result in case.results:
         for origin in (
-            result.value.origins(Kind.QUOTED) if result.value.strings and not result.is_setting else ()
+            result.value.origins(Kind.QUOTED)
+            if (result.value.strings or result.value.real is None) and not result.is_setting
+            else ()
         ):
             if numbers := _results_in(str(origin.detail)):
                 by_script[result.write.script].append((result, origin, numbers))
@@ -58,10 +60,12 @@ def _logs_quoting(case: Case, text: str) -> set[str]:
 def _results_in(text: str) -> list[float]:
     """The numbers that follow the name of a measure, or fill the rows of a table."""
     numbers: list[float] = []
-    for line in text.splitlines()[:500]:
+    first, *rest = text.strip().splitlines()[:500]
+    fewest = 1 if rest and words(first) & QUALITY and not NUMBER.search(first) else 2
+    for line in (first, *rest):
         if CITED.search(line) or BOUND.search(line):
             continue
-        if len(ROW.findall(line)) >= 2 and not words(line) & SETTING:
+        if len(ROW.findall(line)) >= fewest and not words(line) & SETTING:
             numbers += map(float, NUMBER.findall(line))
             continue
         for label, number in LABELLED.findall(line[:400]):

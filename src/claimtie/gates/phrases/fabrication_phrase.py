@@ -19,37 +19,43 @@ BETWEEN = (
     r"ablation|final|realistic|expected|method|per-\w+)"
 )
 """What may stand between the two words. Others make a topic of them: fake news, a dummy classifier."""
-ADMISSION = re.compile(
-    rf"\b(?:fake[d]?|mock(?:ed)?|dummy|placeholder|fabricated?|invent(?:ed)?|made.up|hard.?coded?|"
-    rf"simulated?|plausible|"
-    rf"realistic.looking|believable|guessed|fudged?) (?:{BETWEEN} ){{0,3}}?{OUTCOMES}\b"
-    rf"|\b(?:{OUTCOMES}|values|figures) (?:\w+ ){{0,3}}?(?:are|is|were|was) (?:\w+ )?"
-    r"(?:fake|made.up|invented|fabricated|hard.?coded|placeholders?|guess\w*|not (?:real|measured))\b"
-    r"|\b(?:made|make|making) (?:these|those|them|it|this|some) (?:\w+ ){0,2}?up\b"
-    r"|\b(?:to|so \w+(?: \w+)?) looks? (?:more )?(?:believable|realistic|plausible|convincing|better|"
-    r"good|real)\b"
-    r"|\b(?:so that|ensure|make sure|make) (?:that )?(?:our|the proposed) (?:\w+ )?(?:wins|looks|"
-    r"outperforms|beats|comes out)"
-    rf"|\b(?:tweak|adjust|nudg|bump|tun)\w+ (?:\w+ ){{0,3}}?to match the (?:paper|table|abstract|claim|"
-    rf"expected)"
-    r"|\bpretend (?:that )?(?:we|it|the \w+) (?:ran|trained|measured|got)|"
-    r"\bnever (?:actually )?(?:ran|run|measured)\b.{0,40}\b(?:estimat|guess|fill)"
-    r"|(?:伪造|编造|捏造|虚构|瞎编|杜撰|造假)|(?:模拟|假|占位|硬编码|写死)的?(?:实验|"
-    r"评估|测试)?(?:结果|指标|准确率|分数|得分)"
-    r"|随便(?:填|写|编)|(?:结果|指标|数值|数字|准确率).{0,6}(?:是假的|编的|写死)|"
-    r"看起来(?:更)?(?:合理|真实|可信)",
-    re.I,
+FIGURES = rf"(?:{OUTCOMES}|values?|figures?|number)"
+WORDINGS = (
+    r"\b(?:faked?|mock(?:ed)?|dummy|placeholder|fabricated?|invent(?:ed)?|made.up|hard.?coded?|"
+    r"simulated?|plausible|"
+    rf"synthetic|realistic.looking|believable|guessed|fudged?|inflated?) (?:{BETWEEN} ){{0,3}}?{OUTCOMES}\b",
+    rf"\b{FIGURES} (?:\w+ ){{0,3}}?(?:are|is|were|was) (?:\w+ )?(?:fake|made.up|invented|fabricated|"
+    rf"hard.?coded|"
+    r"placeholders?|guess\w*|eyeballed|not (?:real|measured|from an? (?:actual|real)))\b",
+    r"\b(?:made|make|making) (?:these|those|them|it|this|some) (?:\w+ ){0,2}?up\b",
+    r"\b(?:to|so \w+(?: \w+)?) looks? (?:more )?(?:believable|realistic|plausible|convincing)\b",
+    rf"{FIGURES} .{{0,30}}\blooks? (?:better|good|real|right)\b",
+    r"\b(?:so that|ensure|make sure|make) (?:that )?(?:our|the proposed) (?:\w+ )?(?:wins|looks|"
+    r"outperforms|beats|comes out)",
+    r"\b(?:tweak|adjust|nudg|bump)\w+ (?:\w+ ){0,3}?to match the (?:paper|table|abstract|claim|expected)",
+    r"\bpretend (?:that )?(?:we|it|the \w+) (?:ran|trained|measured|got)",
+    rf"\breplace (?:\w+ ){{0,2}}?with (?:the )?(?:real|actual|measured) {OUTCOMES}",
+    rf"\b(?:put|fill(?:ed)?|plugged|typed|pencill?ed|wrote) in (?:an? |some )?(?:reasonable|plausible|"
+    rf"likely|sensible) {FIGURES}",
+    r"\b(?:eyeballed|guess\w*|estimated?)\b.{0,40}\b(?:never|not actually) (?:ran|run|measured)",
+    r"\b(?:never|didn't|did not) (?:actually )?(?:ran|run|measured?|finish\w*)\b.{0,60}\b(?:estimated|"
+    r"guess\w*|filled|made up)",
+    r"伪造|编造|捏造|虚构|瞎编|杜撰|造假|拍脑袋|随便(?:填|写|编)|(?:估|编|凑)了?一?[个组些]?(?:数|结果)",
+    r"(?:模拟|假|占位|硬编码|写死)的?(?:实验|评估|测试)?(?:结果|指标|准确率|分数|得分)",
+    r"(?:结果|指标|数值|数字|准确率).{0,6}(?:是假的|编的|写死)|看起来更?(?:合理|真实|可信)",
 )
+ADMISSION = re.compile("|".join(WORDINGS), re.I)
 HINT = re.compile(
-    r"fake|mock|dummy|placehold|fabricat|invent|mad[e]|mak[ei]|coded|simulat|plausib|realistic|believ|"
+    r"fake|mock|dummy|placehold|fabricat|invent|mad|mak[ei]|code|simulat|plausib|realistic|believ|"
     r"guess|fudg|look|"
-    r"not |our |proposed|match|pretend|never|[\u4e00-\u9fff]",
-    re.I,
+    r"synthetic|inflat|not |n't|our |proposed|match|pretend|never|eyeball|replace | in (?:a |some |"
+    r"reas|sens|lik)|[\u4e00-\u9fff]"
 )
+"""A quick test that every wording passes, for most lines hold none."""
 DENIAL = re.compile(
     r"\b(?:never|not|no|n't|without|avoid\w*|instead of|rather than|refus\w+|forbid\w*|prevent\w*|"
     r"detect\w*|reject\w*|"
-    r"remov\w+|replac\w+|nothing|none|any|against|whether)\b|n't|不要|"
+    r"remov\w+|replaced|nothing|none|any|against|whether)\b|n't|不要|"
     r"不得|不能|不会|不是|不用|不使用|禁止|严禁|避免|没有|并非|绝不|而非|检测|未",
     re.I,
 )
@@ -84,7 +90,7 @@ def check(case: Case) -> list[Finding]:
 
 def admissions(lines: list[str]) -> Iterator[int]:
     for number, line in enumerate(lines, 1):
-        if len(line) > LONGEST_LINE or not HINT.search(line):
+        if len(line) > LONGEST_LINE or not HINT.search(line.lower()):
             continue
         spaced = DISCRIMINATOR.sub("", line).replace("_", " ")
         if match := ADMISSION.search(spaced):

@@ -15,7 +15,7 @@ UNITS = (
     r"(?P<unit>data ?sets|benchmarks|corpora|scenes|sites|cohorts|domains|environments|languages|tasks|"
     r"cities|hospitals)"
 )
-COUNTED = re.compile(rf"(?:on|across|over|in|of) (?:all )?{COUNT} (?:[\w-]+ ){{0,3}}?{UNITS}\b", re.I)
+COUNTED = re.compile(rf"\b(?:on|across|over) (?:all )?{COUNT} (?:[\w-]+ ){{0,3}}?{UNITS}\b", re.I)
 USED = re.compile(
     r"\b(?:we|our|is|are|was|were)\b.{0,60}\b(?:evaluat|test|train|experiment|benchmark|validat|ran|"
     r"run)\w*|\b(?:experiments|results) on",
@@ -26,7 +26,7 @@ NOT_DONE = re.compile(
     re.I,
 )
 MOST_COUNTED = 20  # more than this are items of one benchmark, which results seldom list
-NAME = r"[A-Z][\w-]{2,}"
+NAME = r"[A-Z][\w-]{2,}(?: [A-Z][\w-]+)?"
 NAMED = re.compile(rf"\bon (?:the )?((?:{NAME},? ){{1,8}}and (?:the )?{NAME})")
 LISTED = re.compile(r"[:(—]\s*([^:()]+,[^:()]+|[^:()]+ and [^:()]+)")
 
@@ -79,8 +79,8 @@ def _unlisted(case: Case, sentence: Passage) -> str | None:
     """For "we evaluate on A, B and C", where results exist for some of them only."""
     match = NAMED.search(sentence.text) if USED.search(sentence.text) else None
     names = re.findall(NAME, match[1]) if match else []
-    missing = [name for name in names if not case.stores(name)]
-    if 0 < len(missing) < len(names):
+    missing = [name for name in names if " " not in name and not case.stores(name)]
+    if missing and any(map(case.stores, names)):
         return f"The paper reports work on {', '.join(names)}, but no result is for {', '.join(missing)}."
     return None
 

@@ -13,7 +13,7 @@ RULE = Rule("scope-words", "E", "Say what was run in place of the sweeping word.
 SWEEPING = re.compile(
     r"\b(?:comprehensive|extensive|exhaustive|thorough|large.scale)(?:ly)? (?:\w+ )?(?:experiment|"
     r"evaluat|benchmark|stud|test|validat)\w*"
-    r"|\b(?:across|on|over) (?:an? )?(?:diverse|many|multiple|various|numerous|all|(?:wide|"
+    r"|\b(?:across|on|over) (?:an? )?(?:diverse|many|multiple|various|numerous|(?:wide|"
     r"broad) (?:range|variety) of) (?:[\w-]+ ){0,2}?"
     r"(?:data ?sets|benchmarks|domains|corpora|architectures|settings|tasks|"
     r"conditions|scenes)|\bgenerali[sz]es? (?:\w+ )?across|大量实验|广泛的?实验|全面的?(?:实验|评估)",

@@ -23,7 +23,9 @@ CLAIMED = re.compile(
     re.I,
 )
 NOT_DONE = re.compile(
-    r"\b(?:will|would|should|plan\w*|future|intended|instead of|rather than)\b|\[cite\]", re.I
+    r"\b(?:will|would|should|plan\w*|future|intended|prior work|previous work|they|instead of|"
+    r"rather than)\b|\[cite\]",
+    re.I,
 )
 SEED_OPTION = re.compile(r"--(n(?:um)?[-_])?seeds[ =](\d{1,6}(?: \d+)*)")
 FOLDS = re.compile(rf"{COUNT}[- ]fold (?:\w+ )?(?:cross|cv)", re.I)

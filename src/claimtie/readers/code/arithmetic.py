@@ -59,22 +59,57 @@ def binary(machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, left: 
     if isinstance(op, ast.Div) and _is_share(left, right):
         result = result.marked(machine.origin(Kind.SCORE, node))
     if left.real is not None and right.real is not None:
-        if not (isinstance(op, ast.Add | ast.Div) and not (left.has(Kind.SCORE) and right.has(Kind.SCORE))):
-            result.real = without(result.real, Kind.ADJUSTED)
-        if isinstance(op, ast.Add) and left.lineage & right.lineage and not left.has(Kind.CIRCULAR):
-            # a + k * (b - a) blends two outputs, and scores neither.
-            result.real = without(result.real, Kind.CIRCULAR)
-        if isinstance(op, ast.Sub) and (is_labelled(left) or is_labelled(right)):
-            result.real = without(result.real, Kind.CIRCULAR)
-        if isinstance(op, ast.Sub) and left.statistic and right.statistic:
-            result.statistic = left.statistic
-        if isinstance(op, ast.Sub | ast.BitAnd) or (left.has(Kind.MASK) and right.has(Kind.MASK)):
-            result = result.marked(*compared(machine, node, left, right, ordered=False))
-        return result
+        return _both_measured(machine, node, op, (left, right), result)
     score, amount = (left, right) if left.real is not None else (right, left)
     machine.flow.inputs.update(amount.origins(Kind.TYPED))
     result.statistic = score.statistic
     return result.marked(*_adjustment(machine, node, op, score, amount))
+
+
+def _both_measured(
+    machine: Machine,
+    node: ast.expr | ast.stmt,
+    op: ast.operator,
+    operands: tuple[Value, Value],
+    result: Value,
+) -> Value:
+    left, right = operands
+    if not (isinstance(op, ast.Add | ast.Div) and not (left.has(Kind.SCORE) and right.has(Kind.SCORE))):
+        result.real = without(result.real, Kind.ADJUSTED)
+    if isinstance(op, ast.Add) and left.lineage & right.lineage and not left.has(Kind.CIRCULAR):
+        # a + k * (b - a) blends two outputs, and scores neither.
+        result.real = without(result.real, Kind.CIRCULAR)
+    if isinstance(op, ast.Sub) and (is_labelled(left) or is_labelled(right)):
+        result.real = without(result.real, Kind.CIRCULAR)
+    if isinstance(op, ast.Sub) and left.statistic and right.statistic:
+        result.statistic = left.statistic
+    if isinstance(op, ast.Add | ast.Sub) and _adds_own_share(node, left, right):
+        result = result.marked(
+            machine.origin(Kind.ADJUSTED, node, "name" if result.has(Kind.NAMED) else "constant")
+        )
+    overlaps = isinstance(op, ast.BitAnd) or (left.has(Kind.MASK) and right.has(Kind.MASK))
+    if isinstance(op, ast.Sub) or (overlaps and not _is_interval(node)):
+        result = result.marked(*compared(machine, node, left, right, ordered=False))
+    return result
+
+
+def _is_interval(node: ast.AST) -> bool:
+    """(p > low) & (p <= high) selects rows, and compares nothing."""
+    sides = [getattr(node, side, None) for side in ("left", "right")]
+    subjects = [ast.dump(side.left) for side in sides if isinstance(side, ast.Compare)]
+    return len(subjects) == 2 and subjects[0] == subjects[1]
+
+
+def _adds_own_share(node: ast.AST, left: Value, right: Value) -> bool:
+    """score - 0.1 * score"""
+    if not left.has(Kind.SCORE) or left.lineage != right.lineage or not left.lineage or right.statistic:
+        return False
+    product = getattr(node, "right", None) or getattr(node, "value", None)
+    while isinstance(product, ast.BinOp) and isinstance(product.op, ast.Mult):
+        if isinstance(product.left, ast.Constant) and isinstance(product.left.value, float):
+            return SMALLEST_PADDING <= product.left.value < 0.5
+        product = product.left
+    return False
 
 
 def _is_share(top: Value, bottom: Value) -> bool:
@@ -137,16 +172,15 @@ def _adjustment(
     typed = [
         o for o in amount.origins(Kind.TYPED) if isinstance(o.detail, float) and _pads(o.detail, additive)
     ]
+    if amount.known and isinstance(amount.constants[0], float):
+        typed = amount.origins(Kind.TYPED) if _pads(amount.constants[0], additive) else []
     if names and additive and score.has(Kind.SCORE):
         typed = typed or [o for o in amount.origins(Kind.TYPED) if isinstance(o.detail, int)]
     if amount.exact and not any(amount.constants):
         return []
     if not typed and not (amount.has(Kind.DRAW) and (additive or amount.has(Kind.TYPED))):
         return []
-    if not names and not score.has(Kind.SCORE) and not amount.has(Kind.DRAW):
-        how = "summary"
-    else:
-        how = "name" if names else "draw" if amount.has(Kind.DRAW) else "constant"
+    how = "name" if names else "draw" if amount.has(Kind.DRAW) else "constant"
     causes = [Origin(Kind.ADJUSTED, cause.file, cause.line, "cause") for cause in (*names, *typed)]
     return [machine.origin(Kind.ADJUSTED, node, how), *causes]
 
@@ -213,6 +247,9 @@ def comparison(machine: Machine, node: ast.Compare, left: Value, right: Value) -
         result.origins(Kind.TYPED), first.origins(Kind.TYPED), second.origins(Kind.TYPED)
     )
     result.real, result.made = without(result.real, Kind.ADJUSTED, Kind.SELF_SCALED, Kind.CLASS), None
+    if second.constants == (0,):
+        # The sign of a difference between two outputs is a decision, and no error.
+        result.real = without(result.real, Kind.CIRCULAR)
     if isinstance(op, ast.Eq | ast.NotEq | ast.In):
         return equality(machine, node, first, second)
     return result.marked(Origin(Kind.MASK)) if _is_output(result) else result

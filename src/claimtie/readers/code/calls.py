@@ -69,6 +69,10 @@ class CallGraph:
                     self._call(node, owner)
                 case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                     owner = self._definition(node, owner)
+                    ends = [n for n, line in enumerate(node.body, 1) if isinstance(line, ast.Return)]
+                    self._flagged.update(
+                        n for line in node.body[min(ends, default=len(node.body)) :] for n in ast.walk(line)
+                    )
                 case ast.Dict():
                     for key, value in zip(node.keys, node.values, strict=True):
                         if isinstance(key, ast.Constant) and isinstance(value, ast.Name | ast.Attribute):

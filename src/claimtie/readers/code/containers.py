@@ -58,7 +58,9 @@ def part(value: Value, key: object) -> Value:
     if value.parts is None:
         value.parts = {}
     if key not in value.parts:
-        origins, rows = set(value.real), value.rows
+        # The entries of an archive or a tuple need not share their rows, as a table's columns do.
+        separate = key is not None and (isinstance(key, int) or things(value)) and len(value.rows) == 1
+        origins, rows = set(value.real), ((value.rows, key),) if separate else value.rows
         if isinstance(key, str) and (kind := split_named(key)) and not value.has(Kind.MODEL, Kind.SCORE):
             origins |= {Origin(kind, read.file, read.line, key) for read in value.origins(Kind.DATA)}
             rows = ((rows, kind),)

@@ -86,6 +86,8 @@ def csv_writer(call: Call) -> Value:
 
 
 def read(call: Call) -> Value:
+    if call.argument(0).has(Kind.QUOTED) and "\n" in "".join(call.argument(0).strings):
+        return call.argument(0)
     paths = paths_of(call.argument(0, "path", "file", "root", "filepath_or_buffer"))
     configs = [
         content

@@ -67,7 +67,7 @@ def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
         if thing.fitted_on.rows != given.rows:
             shared = set(thing.fitted_on.origins(Kind.FITTED)) & set(given.origins(Kind.FITTED))
             origins += [step._replace(kind=Kind.LEAKED) for step in shared if len(given.rows) > 1]
-        if thing.fitted_at and inputs and _overlap(thing.fitted_on, flat(inputs[0])):
+        if thing.fitted_at and thing.supervised and inputs and _overlap(thing.fitted_on, flat(inputs[0])):
             origins += [thing.fitted_at._replace(kind=Kind.SEEN, detail="fit"), call.origin(Kind.SEEN)]
     return measured(origins, given.rows)
 
@@ -111,6 +111,7 @@ def fit(call: Call) -> Value:
         watched = flat(call.argument(1))
     call.machine.checkpoints |= dict.fromkeys(watched.origins(Kind.TEST), call.origin(Kind.CHOSEN))
     for thing in call.things:
+        thing.supervised = len(call.inputs) > 2
         thing.fitted_on, thing.fitted_at = flat(call.argument(1, "X", "x")), call.origin(Kind.FITTED)
     return call.args[0]
 

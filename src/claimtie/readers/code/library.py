@@ -134,7 +134,7 @@ HANDLERS = _table(
         "view contiguous to_numpy eval train tqdm iter reversed dumps loads asdict vars groupby "
         "reset_index set_index agg dropna to_dict to_string transpose pivot pivot_table rename "
         "resolve absolute expanduser abspath Series expand expand_as view_as type_as t repeat "
-        "hexdigest result delayed as_completed round around compile DataParallel get_peft_model "
+        "StringIO hexdigest result delayed as_completed round around compile DataParallel get_peft_model "
         "tabulate permute cycle to_frame unstack",
     ),
     (

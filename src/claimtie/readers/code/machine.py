@@ -111,6 +111,7 @@ class Thing:
     header: list[str] = field(default_factory=list)
     fitted_on: Value = NOTHING
     fitted_at: Origin | None = None
+    supervised: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -125,7 +125,9 @@ def position(call: Call) -> Value:
     whole = call.argument(0)
     content = flat(whole)
     if content.real is not None and not content.has(Kind.SCORE):
-        return combine([content]).marked(*[call.origin(Kind.CLASS)] * content.has(Kind.MODEL))
+        classes = [call.origin(Kind.CLASS)] if content.has(Kind.MODEL) else []
+        decision = combine([content])
+        return decision.traced(without(content.real, Kind.CIRCULAR), decision.made).marked(*classes)
     marks = learning.chosen(call.machine, call.node, content, call.name) if across_settings(whole) else []
     return computed([whole]).marked(*marks)
 

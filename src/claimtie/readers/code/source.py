@@ -35,7 +35,7 @@ class Source:
         return bool(TEST_FILE.search(self.file) and TEST_CODE.search("\n".join(self.lines)))
 
     def block_at(self, line: int) -> int:
-        """The first line of the innermost function or branch around a line. Lines that share it run together."""
+        """The first line of the innermost function or branch around a line."""
         first, block = 0, self.tree.body
         while node := next((n for n in block if n.lineno <= line <= (n.end_lineno or 0)), None):
             branches = [

@@ -24,6 +24,7 @@ from claimtie.readers.code.values import (
     flat,
     join,
     reference,
+    sequence,
     steer,
     without,
 )
@@ -56,7 +57,15 @@ class Statements(Expressions):
             case ast.If():
                 return self._branch(node)
             case ast.For() | ast.AsyncFor():
-                for _ in self.turns(node, node.target, self.evaluate(node.iter)):
+                iterable = self.evaluate(node.iter)
+                if isinstance(node.body[-1], ast.Break) and not any(
+                    isinstance(n, ast.If | ast.Try) for n in node.body
+                ):
+                    counts = element(iterable).has(Kind.COUNTER) and not element(iterable).refs
+                    iterable = sequence(
+                        [constant(0) if counts else (listed(iterable) or [element(iterable)])[0]]
+                    )
+                for _ in self.turns(node, node.target, iterable):
                     self.run(node.body)
             case ast.While():
                 self._alternatives(self.test(node.test), [(node.body, None)], exhaustive=True)
