@@ -10,7 +10,7 @@ from claimtie.gates.provenance.chance import agreeing, agrees_with
 from claimtie.gates.provenance.grid import Grid, Spot
 from claimtie.gates.provenance.index import ValueIndex, merit, ranked
 from claimtie.gates.provenance.naming import COLUMN, ROW, Naming
-from claimtie.gates.provenance.values import Kind, Value
+from claimtie.gates.provenance.values import LOG_COST, Kind, Value
 
 Step = tuple[int, Value, Value]
 """A row, and two of its candidates."""
@@ -53,6 +53,8 @@ class Alignment:
                 ]
             found[spot] = ranked(dict.fromkeys(values), self.naming.wordings[spot])
             cell.agreeing = [value for _, value in found[spot][: CANDIDATES * 2]]
+            if cell.reading.digits > 2 and any(value.cost < LOG_COST for value in cell.agreeing[:CANDIDATES]):
+                found[spot] = [pair for pair in found[spot] if not pair[1].is_logged]
         # Results are often saved twice. Leaning to the file that holds most of the table keeps to one copy.
         share = Counter(file for values in found.values() for file in {v.evidence.file for _, v in values})
         for spot, scored in found.items():
@@ -129,7 +131,9 @@ class Alignment:
                 if opposite and opposite.key not in (beside.key, self.chosen[other].key):
                     keys[beside.key + self.chosen[other].key - opposite.key] += trust
         votes = [(value, count) for key, count in keys.items() for value in self.index.at(key)]
-        return sorted(votes, key=lambda pair: (-pair[1], -merit(pair[0], self.naming.wordings[spot])))
+        # Keys are blind to the order of words, so `median_rank` and `rank_median` get the same votes.
+        usual, wording = {self.chosen[other].measure for other in above}, self.naming.wordings[spot]
+        return sorted(votes, key=lambda p: (-p[1], p[0].measure not in usual, -merit(p[0], wording)))
 
     def _adopt(self, spot: Spot) -> None:
         """Take the value that rectangles point to, which a cell such as 0.0 could not find by its amount."""

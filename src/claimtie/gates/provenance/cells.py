@@ -113,7 +113,11 @@ class _Structure:
 
     def _is_sure(self, spot: Spot, pointed: Value) -> bool:
         votes, named = self.alignment.votes[spot], self.naming.names_both(spot, pointed)
-        tied = {f"{value.amount:.5g}" for value, count in votes if count == votes[0][1]}
+        tied = {
+            f"{value.amount:.5g}"
+            for value, count in votes
+            if count == votes[0][1] and value.cost < pointed.cost + TIE and value.measure == pointed.measure
+        }
         above = [value.evidence for value in self.alignment.tied(self.grid.above(spot))]
         files = {stored.file for stored in above}
         # From another file than its neighbours, or a series among single values, it may be something else.

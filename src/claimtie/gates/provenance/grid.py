@@ -190,7 +190,7 @@ def _relax_counts(grid: Grid) -> None:
         heading = " ".join(cells[0].column[-1:])
         constant = len({cell.number.value for cell in cells}) == 1
         sized = re.search(r"(?i)param", heading) or (whole and _COUNT.search(heading))
-        ranges = whole and any(cell.number.range_from for cell in cells)
+        ranges = whole and any(number.range_from for cell in cells for number in cell.passage.numbers)
         if (whole and constant) or ranges or (sized and not cues.METRIC.search(heading)):
             for cell in cells:
                 cell.firm = False

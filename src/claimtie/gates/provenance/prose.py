@@ -18,8 +18,9 @@ BESIDE_WORDS, NEAR_WORDS = 3, 7
 LONGEST_SENTENCE = 400  # characters read either side of a number
 WORDED = 0.5  # a fit below this is no word of the sentence at all
 IN_A_TABLE = 1.0  # prose repeats the paper's tables far more often than it quotes the files
-QUOTED = 0.25
-LEAST_ODDS = 1.5
+MOST_AGREEING, MOST_ALIKE = 16, 4
+QUOTED = 0.25  # for each other sentence that prints a cell
+LEAST_ODDS = 1.5  # against a number a few steps away, as a slip of the last digit would be
 MOST_CHANCE = 0.08
 _STANDING = {"MATCH": 1.6, "MISMATCH": 1.2, "UNTRACEABLE": 0.0}
 _OWN_BREAK = re.compile(r"\d\.\d+|[,)] ")
@@ -120,27 +121,33 @@ class Prose:
             merit(value, self.wordings[binding]) + IN_A_TABLE + QUOTED * min(elsewhere, 3) * (len(digits) > 1)
         )
 
+    def _repeated(self, binding: Binding) -> list[tuple[float, Value]]:
+        """The cells that print as this number. Of two that are named alike, the one that holds is first."""
+        cells = self.tables.cells
+        values = [
+            v for v in agreeing(binding.reading, self.tables.index) if not _other_unit(binding, cells[v])
+        ]
+        found = [(self._cell_merit(value, binding), value) for value in values]
+        found.sort(key=lambda pair: -pair[0] - _STANDING[cells[pair[1]].status])
+        if found and (top := cells[found[0][1]]).status == "MISMATCH":
+            # What one cell prints wrongly, another of the same table may print rightly.
+            return [
+                p for p in found if cells[p[1]].status == "MATCH" and cells[p[1]].table is top.table
+            ] or found
+        return found
+
     def _bind_directly(self, binding: Binding, wording: Wording) -> None:
         reading = binding.reading
-        stored = ranked(agreeing(reading, self.index), wording)
-        repeated = [
-            (self._cell_merit(v, binding), v)
-            for v in agreeing(reading, self.tables.index)
-            if not _other_unit(binding, self.tables.cells[v])
-        ]
-        binding.agreeing = [value for _, value in stored[:16]]
-        # Of two cells that are named alike, the one that holds.
-        repeated.sort(key=lambda pair: -pair[0] - _STANDING[self.tables.cells[pair[1]].status])
-        options = [(max(score for score, _ in repeated), value) for _, value in repeated[:1]] + stored[:1]
-        if (
-            repeated
-            and stored
-            and reading.digits < 3
-            and self.tables.cells[repeated[0][1]].status != "MATCH"
-            and stored[0][0] >= repeated[0][0] - IN_A_TABLE
-        ):
-            options = stored[:1]
-        binding.alike = [self.tables.cells[value] for _, value in repeated[:4]]
+        stored, repeated = ranked(agreeing(reading, self.index), wording), self._repeated(binding)
+        binding.agreeing = [value for _, value in stored[:MOST_AGREEING]]
+        binding.alike = [self.tables.cells[value] for _, value in repeated[:MOST_ALIKE]]
+        options = stored[:1]
+        if repeated:
+            best = max(score for score, _ in repeated)
+            # Two digits are too few to tie a number to a faulty cell, if a stored value is named as well.
+            doubtful = reading.digits < 3 and binding.alike[0].status != "MATCH"
+            if not (doubtful and stored and stored[0][0] >= best - IN_A_TABLE):
+                options = [(best, repeated[0][1]), *options]
         if not options:
             return
         score, value = max(options, key=lambda option: option[0])

@@ -9,7 +9,7 @@ from claimtie.gates.provenance.doubt import is_misplaced
 from claimtie.gates.provenance.index import ValueIndex, ranked
 from claimtie.gates.provenance.operations import operations_for
 from claimtie.gates.provenance.printed import Printed
-from claimtie.gates.provenance.values import Kind, Value
+from claimtie.gates.provenance.values import LOG_COST, Kind, Value
 from claimtie.gates.provenance.wording import Wording
 from claimtie.gates.provenance.words import QUALIFIERS, spellings, tokens
 
@@ -76,6 +76,15 @@ class Rivals:
             for other in self.others
         )
 
+    def _is_count(self, value: Value) -> bool:
+        """A stored whole number, such as a setting, is not what a decimal stands for."""
+        return (
+            self.binding.number.step < 1
+            and value.amount % 1 == 0
+            and value.amount != 0
+            and (value.amount > 1 or not cues.METRIC.search(value.measure.replace("_", " ")))
+        )
+
     def _best_named(self) -> list[_Rival]:
         unit = self.binding.number.unit
         for source in (self.tables.index, self.index):
@@ -88,6 +97,7 @@ class Rivals:
                 rival
                 for rival in named
                 if self._is_free(rival.value)
+                and not (rival.cell is None and self._is_count(rival.value))
                 and (
                     rival.cell is None or (rival.cell.firm and len({unit, rival.cell.number.unit} - {""}) < 2)
                 )
@@ -117,15 +127,8 @@ class Rivals:
     def _contradict(self, rivals: list[_Rival], *, near_only: bool) -> None:
         """Name the right value where the sentence singles one out, or all but prints it."""
         binding, number, reading = self.binding, self.binding.number, self.binding.reading
-        if near_only and reading.digits > 3:
-            # A number of many digits that all but prints one value is a slip of that value.
-            slips = [
-                r
-                for r in rivals
-                if abs(r.value.amount * reading.nearest_scale(r.value.amount) - number.value)
-                <= SLIP_STEPS * number.step
-            ]
-            rivals = slips or rivals
+        slips = self._slips() if near_only and reading.digits > 3 else []
+        rivals = slips or rivals
         leading = [rival for rival in rivals if rival.score > rivals[0].score - CLEAR_LEAD]
         amounts = {rival: rival.value.amount * reading.nearest_scale(rival.value.amount) for rival in leading}
         reach = min(max(SLIP_STEPS * number.step, SLIP_SHARE * abs(number.value)), abs(number.value) / 2)
@@ -134,11 +137,13 @@ class Rivals:
             for rival in leading
             if abs(amounts[rival] - number.value) <= (reach if near_only else abs(number.value))
         ]
-        if len({f"{amounts[rival]:.3g}" for rival in close}) != 1 or close[0].score < LEAST_FIT:
+        if len({f"{amounts[rival]:.3g}" for rival in close}) != 1 or (
+            close[0].score < LEAST_FIT and not slips
+        ):
             return
         best, cell = close[0], close[0].cell
         miss = abs(amounts[best] - number.value)
-        if miss < number.step * 0.9999 or not self._is_spelled_out(best, least=0.5):
+        if miss < number.step * 0.9999 or not (slips or self._is_spelled_out(best, least=0.5)):
             return
         reason = f"its sentence names {best.name}" + (
             f" in the table at line {cell.number.line}" if cell else ""
@@ -166,6 +171,25 @@ class Rivals:
             binding.contradict(value, "words", reason, scale)
         else:
             binding.leave(f"{reason}, which is {amounts[best]:.6g}")
+
+    def _slips(self) -> list[_Rival]:
+        """Values of a named measure that the number all but prints. With many digits, that is no chance."""
+        reading, wording = self.binding.reading, self.wording
+        for source in (self.tables.index, self.index):
+            near = [v for _, low, high in reading.ranges(SLIP_STEPS) for v in source.between(low, high)]
+            found = []
+            for score, value in ranked(near, wording):
+                cell = self.tables.cells.get(value)
+                labels = cell.column if cell else (value.measure,)
+                if (
+                    value.cost < LOG_COST
+                    and self._is_free(value)
+                    and max(map(self._share, labels), default=0) >= 0.5
+                ):
+                    found.append(_Rival(score, value, cell))
+            if found:
+                return found if len({f"{rival.value.amount:.6g}" for rival in found}) == 1 else []
+        return []
 
     def _is_spelled_out(self, rival: _Rival, least: float) -> bool:
         """The sentence has the measure's name; for a cell also its run's, unless it says "we" of ours."""

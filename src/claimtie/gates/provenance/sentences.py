@@ -12,6 +12,7 @@ from claimtie.schema.manuscript import Manuscript, Number, Passage
 
 Zone = Literal["results", "opening", "setup", "others"]
 REACH = 70  # characters either side of a number in which a cue still speaks of it
+MOST_TOGETHER = 60  # the numbers of a sentence are compared in pairs
 LONGEST_CONTEXT = 240
 
 _OTHERS = cue(r"related|prior work|literature|background|references|bibliograph|acknowledg|相关工作|参考文献")
@@ -205,5 +206,7 @@ def prose_bindings(manuscript: Manuscript) -> Iterator[list[Binding]]:
                 setting = _is_setting(number, *around(number, passage))
                 if not setting or (results and _is_precise(number)):
                     kept[number] = _binding(number, passage, _is_firm(number, passage, results))
-        if kept:
-            yield list(kept.values())
+        bindings = list(kept.values())
+        yield from (
+            bindings[start : start + MOST_TOGETHER] for start in range(0, len(bindings), MOST_TOGETHER)
+        )

@@ -71,6 +71,10 @@ class Value:
     """For a mean across records or files, those."""
 
     @property
+    def is_logged(self) -> bool:
+        return self.evidence.file.endswith(_LOGS)
+
+    @property
     def record(self) -> tuple[str, ...]:
         """The run that it is a measure of."""
         measure = self.measure
@@ -139,7 +143,7 @@ def all_values(evidence: list[Evidence]) -> list[Value]:
     means = [value for value in (*ends, *over_seeds) if value.seeds]
     everything = (*plain, *ends, *over_seeds, *others, *_pooled(plain + means))
     for value in everything:
-        value.cost += _COST[value.kind] + LOG_COST * value.evidence.file.endswith(_LOGS)
+        value.cost += _COST[value.kind] + LOG_COST * value.is_logged
     return [value for value in everything if math.isfinite(value.amount)]
 
 
