@@ -12,7 +12,8 @@ STAND_IN = re.compile(
     r"|todo|fixme|invent(s|ed|ing)?|guessed|(just|only) a guess"
     r"|pretend\w*|for now|dummy(?! (variable|cod|node|column))"
     r"|(typical|plausible|realistic|reasonable|demo)(.looking)? (value|number|result)s?"
-    r"|looks? (right|plausible|realistic|reasonable|believable)|(until|instead of) (\w+ ){1,4}(implemented|computing))\b"
+    r"|looks? (right|plausible|realistic|reasonable|believable)"
+    r"|(until|instead of) (\w+ ){1,4}(implemented|computing))\b"
 )
 
 
