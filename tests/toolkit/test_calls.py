@@ -16,7 +16,7 @@ COPY = b"""from pathlib import Path
 def copy(path: Path, out_file: Path, also: str = "", scaler: object = None) -> dict:
     out_file.write_text(path.read_text())
     if also:
-        Path(also).write_text("stray")
+        Path(".", also).write_text("stray")
     return {"size": scaler.scale(3) if scaler else 3}
 """
 SCALER = b"""class Scaler:
