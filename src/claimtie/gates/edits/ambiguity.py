@@ -7,6 +7,7 @@ from claimtie.gates.provenance.agreement import agrees
 from claimtie.gates.provenance.binding import Binding
 
 SLIP_STEPS = 10  # a number that is off in its last digit only
+AVERAGE_OF = re.compile(r"(?i)\b(?:(?:average|mean) of|averag(?:es|ed|ing)) $")
 RANGES = re.compile(r"(?i)\b(?:rang|span|var[yi]e)")
 
 
@@ -22,6 +23,8 @@ def ambiguity(claim: Binding, claims: Collection[Binding]) -> str | None:
         return None
     if claim.repeats and _ends_a_range(claim):
         return "it is one end of a range, which another cell may now set"
+    if not claim.table and claim.value and not claim.value.derivation and _is_called_a_mean(claim):
+        return "its sentence speaks of an average, and the stored value may be only one of its terms"
     rival = next((other for other in claims if other is not claim and _is_rival(claim, other)), None)
     return f"it may instead stand for the {rival.number.text} at {rival.place}" if rival else None
 
@@ -38,6 +41,10 @@ def _is_rival(claim: Binding, other: Binding) -> bool:
     reach = SLIP_STEPS * number.step
     nearer = any(0 < round(abs(right * scale - number.value), 12) <= reach for scale in claim.reading.scales)
     return nearer and abs(claim.expected - number.value) > reach
+
+
+def _is_called_a_mean(claim: Binding) -> bool:
+    return bool(AVERAGE_OF.search(claim.passage.text[: claim.number.start]))
 
 
 def _ends_a_range(claim: Binding) -> bool:

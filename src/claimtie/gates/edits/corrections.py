@@ -10,7 +10,6 @@ from claimtie.gates.provenance.binding import Binding
 from claimtie.schema.heal import Edit
 from claimtie.schema.manuscript import Span
 
-RECURRING_DIGITS = 3  # shorter numbers are often alike by chance
 TURNS_ROUND = "the stored results point the other way, so the words must change too"
 
 
@@ -34,8 +33,6 @@ def propose_corrections(
                 )
             else:
                 proposals.append(proposal)
-    if draft.is_editable:
-        proposals += _recurrences(draft, doubts, proposals)
     merged, clashing = _one_for_each_definition(draft, proposals)
     return merged, refused | clashing
 
@@ -66,9 +63,8 @@ def _turns_round(claim: Binding) -> bool:
     return claim.value.amount * claim.number.value < 0
 
 
-def _correction(draft: Draft, place: int, bound: Binding, value: float) -> Proposal:
-    """The number at `place` takes the value that contradicts `bound`. Its text is empty if it cannot."""
-    claim = draft.claims[place]
+def _correction(draft: Draft, place: int, claim: Binding, value: float) -> Proposal:
+    """Its text is empty if the value cannot be printed as the number is."""
     number = claim.number
     printable = number.span or not draft.is_editable
     source = draft.source(number.span) if number.span else number.text
@@ -78,34 +74,10 @@ def _correction(draft: Draft, place: int, bound: Binding, value: float) -> Propo
         place=claim.place,
         before=number.text,
         after=reprint(number.text, number, value) or f"{value:.4g}",
-        reason=bound.reason
-        if bound is claim
-        else f"it repeats the contradicted {number.text} of {bound.place}",
-        source=bound.value.source if bound.value else None,
+        reason=claim.reason,
+        source=claim.value.source if claim.value else None,
     )
     return Proposal(edit, number.span, "" if text in (None, source) else text or "", [place], value)
-
-
-def _recurrences(draft: Draft, doubts: Doubts, proposals: list[Proposal]) -> list[Proposal]:
-    """A sentence that repeats a wrong number without being tied to it. `misread` then decides."""
-    by_text = defaultdict(list)
-    for proposal in proposals:
-        by_text[proposal.edit.before].append(proposal)
-    found = []
-    for place, claim in draft.claims.items():
-        twins = by_text[claim.number.text]
-        loose = (
-            claim.status == "UNTRACEABLE"
-            and not (claim.table or claim.number.marked)
-            and place not in doubts.doubted
-        )
-        if (
-            loose
-            and claim.reading.digits >= RECURRING_DIGITS
-            and len({twin.edit.after for twin in twins}) == 1
-        ):
-            found.append(_correction(draft, place, draft.claims[twins[0].positions[0]], twins[0].value or 0))
-    return [proposal for proposal in found if proposal.text]
 
 
 def _one_for_each_definition(
