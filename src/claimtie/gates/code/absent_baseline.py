@@ -6,6 +6,7 @@ from claimtie.gates.code.case import Case, quoted
 from claimtie.gates.code.chain import Rule
 from claimtie.gates.code.typed_result import CITED
 from claimtie.gates.datasets import named_datasets
+from claimtie.gates.scope.counts import is_about_others
 from claimtie.readers.code.vocabulary import terms, words
 from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding
@@ -17,6 +18,12 @@ RULE = Rule(
     "Ship the code and results of this method, or cite the source of its numbers.",
     "discard",
 )
+COMPARED = re.compile(
+    r"outperform|\bbeats?\b|better than|(?:high|low)er than|improves? (?:on|over)|"
+    r"\bwe (?:\w+ )?(?:ran|fit|train|compar)",
+    re.I,
+)
+BASELINE = re.compile(r"(?<=[a-z] )([A-Z][a-z]*[A-Z\d][\w-]*) baseline")
 FILLER = terms(
     "baseline baselines method model ours our proposed with without only w o and the of based cite full"
 )
@@ -29,7 +36,7 @@ def check(case: Case) -> list[Finding]:
     by_line: dict[tuple[str, int, int | None], list[Claim]] = {}
     for claim in case.claims:
         by_line.setdefault((claim.file, claim.line, claim.page), []).append(claim)
-    findings = []
+    findings = _in_prose(case)
     for table in manuscript.tables:
         absent = []
         for row in table.rows[table.header_rows :] if not CITED.search(table.caption) else []:
@@ -72,6 +79,23 @@ def check(case: Case) -> list[Finding]:
                 RULE.finding("warn", message, places, (c for _, claims in absent for c in claims))
             )
     return findings
+
+
+def _in_prose(case: Case) -> list[Finding]:
+    """The paper says that it beat a named baseline, of which the project has no trace."""
+    named = [
+        (sentence, name)
+        for sentence in case.says(COMPARED)
+        if not is_about_others(sentence.section)
+        and not CITED.search(sentence.text)
+        and "[cite]" not in sentence.text
+        for name in BASELINE.findall(sentence.text)
+        if _is_absent(case, name)
+    ]
+    if not named or not case.shipped:
+        return []
+    message = f"The paper compares with {named[0][1]}, but no code or result file names it."
+    return [RULE.finding("warn", message, (quoted(sentence) for sentence, _ in named[:3]))]
 
 
 def _heading(table: Table) -> str:

@@ -8,6 +8,8 @@ from claimtie.gates.code.case import Case, quoted
 from claimtie.gates.code.chain import Rule
 from claimtie.gates.code.shipped import squeezed
 from claimtie.readers.code.files import name_of
+from claimtie.readers.code.source import Source
+from claimtie.readers.code.vocabulary import words
 from claimtie.schema.finding import Finding
 
 RULE = Rule(
@@ -17,7 +19,8 @@ STANDARD = re.compile(
     r"bm25|tfidf|isolationforest|randomforest|xgboost|lightgbm|svm|logisticreg|linearreg|naivebayes|"
     r"decisiontree|"
     r"kmeans|dbscan|arima|prophet|lstm|resnet|unet|kalman|dijkstra|pagerank|word2vec|textrank|bicubic|fedavg|"
-    r"gaussianprocess|gradientboost|nearestneighbo|simulatedannealing|geneticalg|randomsearch|gridsearch"
+    r"louvain|leiden|spectralclust|node2vec|catboost|adaboost|lasso|elasticnet|gaussianprocess|"
+    r"gradientboost|nearestneighbo|simulatedannealing|geneticalg|randomsearch|gridsearch"
 )
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -32,10 +35,17 @@ def check(case: Case) -> list[Finding]:
     }
     findings = []
     for source in sources:
-        if not STANDARD.search(squeezed("".join(source.lines))):
-            continue
         for line, entries in _registries(source.tree):
             for key, name in entries.items():
+                if (
+                    (alias := _alias(source, name))
+                    and alias[1] in entries.values()
+                    and words(key) <= words(name)
+                ):
+                    places = [source.locate(alias[0], "the baseline"), source.locate(line, "listed here")]
+                    findings.append(
+                        RULE.finding("warn", f"`{key}` is another name for `{alias[1]}`.", places)
+                    )
                 algorithm = STANDARD.search(squeezed(f"{key} {name}"))
                 if algorithm is None or name not in defined:
                     continue
@@ -60,6 +70,14 @@ def check(case: Case) -> list[Finding]:
                 )
                 findings.append(RULE.finding("warn", message, places))
     return findings
+
+
+def _alias(source: Source, name: str) -> tuple[int, str] | None:
+    for node in source.tree.body:
+        match node:
+            case ast.Assign(targets=[ast.Name(id=target)], value=ast.Name(id=other)) if target == name:
+                return node.lineno, other
+    return None
 
 
 def _registries(tree: ast.Module) -> Iterator[tuple[int, dict[str, str]]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimtie.gates.code.shipped import Shipped
-from claimtie.readers.code.files import base_name
+from claimtie.readers.code.files import base_name, same_file
 from claimtie.readers.code.machine import Flow, Leaf, Write
 from claimtie.readers.code.values import HOLE, Kind, Origin, Value
 from claimtie.readers.code.vocabulary import COST, QUALITY, SETTING, terms, words
@@ -22,6 +22,7 @@ CONFIG_WORDS = terms(
 )
 REPORTED = "reported"
 """The measure of a result that the paper prints under a name of its own."""
+MAX_SIBLINGS = 500
 COINCIDENCES = 3  # this many weak matches with one output are no longer chance
 UNLIKELY = 0.02  # nor is one weak match that has less chance than this
 
@@ -60,6 +61,8 @@ class Result:
         """Its metric or else what its file or the paper calls it. Empty if the paper has no use for it."""
         if self.metric or self.is_setting:
             return self.metric
+        if not self.case.claims:
+            return frozenset({REPORTED} if self.value.has(Kind.MODEL) and self.case.stored(self) else ())
         claims = self.case.claims_on([self])
         said = " ".join([*map(base_name, self.write.paths), *(claim.context for claim in claims[:5])])
         return (words(said) & (QUALITY | COST) or frozenset({REPORTED})) if claims else frozenset()
@@ -113,7 +116,9 @@ class Case(Shipped):
 
     def siblings(self, result: Result) -> list[Result]:
         """The results that are written together with this one."""
-        return [other for other in self._by_write[result.write.at] if other.write is result.write]
+        return [
+            o for o in self._by_write[result.write.at][:MAX_SIBLINGS] if o.write.paths == result.write.paths
+        ]
 
     def measured(self, result: Result) -> list[Result]:
         """The results of the same metric that do come from data."""
@@ -180,7 +185,7 @@ class Case(Shipped):
             for file in self.files(result.write):
                 wanted = self._wanted(result, file)
                 found |= {c.id: c for c, said in self._claims_by_source.get(file, ()) if wanted <= said}
-            found |= {claim.id: claim for claim in self._untraced_copies(result)}
+            found |= {c.id: c for c in [*self._untraced_copies(result), *self._through_prose(result.write)]}
         firm = [
             claim
             for claim in found.values()
@@ -209,6 +214,24 @@ class Case(Shipped):
             for value in values
             for places in range(1, 5)
             for claim in self._untraced.get(f"{value:.{places}f}", ())
+        ]
+
+    def _through_prose(self, write: Write) -> list[Claim]:
+        """Claims that stand in a Markdown or LaTeX table which the code writes."""
+        names = [
+            path for path in write.paths if path.endswith((".md", ".tex")) and HOLE not in base_name(path)
+        ]
+        files = (
+            [file for file in self.project.inventory.documents if any(same_file(n, file) for n in names)]
+            if names
+            else []
+        )
+        return [
+            claim
+            for text, claims in self._untraced.items()
+            for file in files
+            if text in self.log(file)
+            for claim in claims
         ]
 
     def untraced_claims_about(self, results: Iterable[Result]) -> list[Claim]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from claimtie.gates.code.case import Case, Result, digits
+from claimtie.gates.code.case import REPORTED, Case, Result, digits
 from claimtie.gates.code.logged import script_ran
 from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER, claims_printing, equal
 from claimtie.readers.code import RETURNED
@@ -134,7 +134,7 @@ def _weigh(case: Case, suspect: Suspect, echoes: list[Claim]) -> tuple[Severity,
     if claims:
         return ceiling, claims
     if case.project.manuscript is None or not case.claims:
-        if not result.metric & QUALITY:
+        if not result.measure & (QUALITY | {REPORTED}):
             return "note", []
         proven = case.project.manuscript is None and result.metric & AGAINST_REFERENCE and case.stored(result)
         return mildest(

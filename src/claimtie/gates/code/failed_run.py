@@ -32,6 +32,7 @@ PROGRESS = re.compile(r"\bepoch\W{0,3}(\d{1,6}) ?(?:/|of) ?(\d{1,6})", re.I)
 FAILED_STATUS = re.compile(
     r'"(?:status|state)":\s*"(?:fail|error|crash|oom|timeout|killed|abort|diverge)\w*"', re.I
 )
+UNCONVERGED = re.compile(r"^(?!.*ConvergenceWarning).*\b(?:not|failed to) converge", re.I)
 TIMESTAMP = re.compile(r"\d+:\d\d:\d\d[.,]?\d*")
 GENERIC = terms(
     "log logs run runs out err output outputs stdout stderr txt train training eval main result "
@@ -159,7 +160,9 @@ def _failure_after(lines: list[str], start: int, names: frozenset[str]) -> int |
 
 def _fails(line: str) -> bool:
     line = TIMESTAMP.sub("", line[:300]).strip()
-    return bool(FAILURE.search(line)) and not re.search(r"\berror\W+\d|retry", line, re.I)
+    return bool(FAILURE.search(line) or UNCONVERGED.search(line)) and not re.search(
+        r"\berror\W+\d|retry", line, re.I
+    )
 
 
 def _last_failure(file: str, text: str) -> Location | None:
@@ -186,11 +189,12 @@ def _last_failure(file: str, text: str) -> Location | None:
 
 def _diverged(lines: list[str]) -> bool:
     last_loss = next((line for line in reversed(lines[-TAIL_LINES:]) if "loss" in line.lower()), "")
-    return bool(re.search(r"loss\W{1,4}nan\b", last_loss, re.I))
+    last_word = next((line for line in reversed(lines[-TAIL_LINES:]) if "converge" in line.lower()), "")
+    return bool(re.search(r"loss\W{1,4}nan\b", last_loss, re.I) or UNCONVERGED.search(last_word))
 
 
 def _tokens(text: str) -> set[str]:
-    return set(re.findall(r"[a-z]+|\d+", text.lower()))
+    return set(re.findall(r"[a-z]+|(?<!\d)\d{1,3}(?!\d)", text.lower()))
 
 
 def _name(file: str) -> set[str]:

@@ -56,4 +56,5 @@ def _ceiling(case: Case, result: Result, *, drawn: bool) -> Severity:
         return "fail"
     if RETURNED in result.write.paths:
         return "fail" if drawn else "note"
-    return "warn" if unmoved or result.measure & QUALITY else "note"
+    alike = any(other.words & result.words or not (other.metric or result.metric) for other in unmoved)
+    return "warn" if alike or result.measure & QUALITY else "note"

@@ -14,7 +14,7 @@ from claimtie.schema.claim import Claim
 from claimtie.schema.finding import Finding, Location
 
 RULE = Rule("typed-file", "C", "Produce the file by running the experiment.", "discard")
-STORED = r"[\w./~-]{0,200}\.(?:jsonl?|csv|tsv|log|out|txt)"
+STORED = r"(?:[\w./~${}-]{0,200}\.(?:jsonl?|csv|tsv|log|out|txt)|\$\{?\w+\}?(?![\w/]))"
 JSON_STRING = r'"(?:[^"\\]|\\.)*+"'
 WRITE_CALL = re.compile(
     rf'"(?:file_path|path|filename|'
@@ -95,7 +95,11 @@ def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> 
     text = case.log(file)
     numbers = {number for _, found in typed for number in found}
     names = list(dict.fromkeys(base_name(typing.path) for typing, _ in typed))
-    shipped = [f for f in case.shipped if base_name(f) in names and _holds(case, f, numbers)]
+    shipped = [
+        f
+        for f in case.shipped
+        if (base_name(f) in names or "$" in "".join(names)) and _holds(case, f, numbers)
+    ]
     unbacked = [claim for claim in case.claims if not claim.sources or claim.sources[0].file in shipped]
     telling = [number for number in numbers if digits(number) >= DISTINCTIVE_DIGITS]
     claims = [claim for claim in unbacked if (claim.sources and not claim.weak) or _rounds(claim, telling)]

@@ -28,6 +28,9 @@ NOT_DONE = re.compile(
 MOST_COUNTED = 20  # more than this are items of one benchmark, which results seldom list
 NAME = r"[A-Z][\w-]{2,}(?: [A-Z][\w-]+)?"
 NAMED = re.compile(rf"\bon (?:the )?((?:{NAME},? ){{1,8}}and (?:the )?{NAME})")
+ANY_COUNTED = re.compile(
+    rf"\b(?:on|across|over) (?:all )?{COUNT} (?:[\w-]+ ){{0,2}}?(?P<unit>[a-z]+s)\b", re.I
+)
 LISTED = re.compile(r"[:(—]\s*([^:()]+,[^:()]+|[^:()]+ and [^:()]+)")
 
 
@@ -56,7 +59,7 @@ def check(case: Case) -> list[Finding]:
 
 
 def _shortfall(case: Case, sentence: Passage) -> str | None:
-    match = COUNTED.search(sentence.text)
+    match = COUNTED.search(sentence.text) or ANY_COUNTED.search(sentence.text)
     if match is None:
         return _unlisted(case, sentence)
     claimed, unit = count_of(match["count"]), match["unit"].lower()
@@ -69,7 +72,7 @@ def _shortfall(case: Case, sentence: Passage) -> str | None:
     ]
     if len(names) == claimed and all(len(name.split()) < 4 for name in names) and 0 < len(missing) < claimed:
         return f"The paper speaks of {claimed} {unit}, but no result is for {', '.join(missing)}."
-    ran = count_run(case, unit)
+    ran = count_run(case, unit) if match.re is COUNTED else 0
     if not (names and not missing) and ran and ran < claimed <= MOST_COUNTED:
         return f"The paper speaks of {claimed} {unit}, but the project shows {ran}."
     return None

@@ -16,7 +16,8 @@ SWEEPING = re.compile(
     r"|\b(?:across|on|over) (?:an? )?(?:diverse|many|multiple|various|numerous|(?:wide|"
     r"broad) (?:range|variety) of) (?:[\w-]+ ){0,2}?"
     r"(?:data ?sets|benchmarks|domains|corpora|architectures|settings|tasks|"
-    r"conditions|scenes)|\bgenerali[sz]es? (?:\w+ )?across|大量实验|广泛的?实验|全面的?(?:实验|评估)",
+    r"conditions|scenes)|\b(?:generali[sz]es?|robust) (?:\w+ )?across|大量实验|广泛的?实验|"
+    r"全面的?(?:实验|评估)",
     re.I,
 )
 FEW_SEEDS = 2

@@ -34,8 +34,25 @@ FOLDED: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
     ast.FloorDiv: operator.floordiv,
 }
 LARGEST_FOLDED = 1e12
-CONVERSIONS = {0.5, 0.01, 0.001, 1.96, 1.645, 2.576, 2.58, 0.25, 3.6}
+CONVERSIONS = {
+    0.5,
+    0.01,
+    0.001,
+    1.96,
+    1.645,
+    2.576,
+    2.58,
+    0.25,
+    3.6,
+    1.4826,
+    0.6745,
+    2.776,
+    4.303,
+    2.262,
+    2.355,
+}
 """Factors of units, halves and confidence intervals, which pad nothing."""
+LARGEST_FACTOR = 20
 SMALLEST_PADDING = 0.002  # anything less guards a division or a logarithm
 EXTREMES = {"max", "amax", "nanmax", "ptp", "percentile", "quantile"}
 SPREADS = {"mean", "nanmean", "median", "average", "std", "nanstd", "var", "norm"}
@@ -189,7 +206,12 @@ def _pads(number: float, additive: bool) -> bool:
     size = abs(number)
     if additive:
         return SMALLEST_PADDING <= size < 50
-    return 0.3 < size < 2 and size not in CONVERSIONS and not math.isclose(size, math.log(2), rel_tol=0.01)
+    return (
+        0.3 < size < LARGEST_FACTOR
+        and size % 1 != 0
+        and size not in CONVERSIONS
+        and not math.isclose(size, math.log(2), rel_tol=0.01)
+    )
 
 
 def _scaling(machine: Machine, node: ast.expr | ast.stmt, top: Value, bottom: Value) -> list[Origin]:

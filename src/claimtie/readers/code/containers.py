@@ -72,6 +72,8 @@ def part(value: Value, key: object) -> Value:
             origins = as_output(origins)
         found = value.parts[key] = measured(origins, rows)
         found.made = None if value.boxes else value.made
+        if isinstance(key, int):
+            found.columns = value.columns
         if key is None:
             found.lineage, found.rows, found.columns = value.lineage, (*rows, ROW), value.columns
     return value.parts[key]
@@ -140,7 +142,11 @@ def subset(value: Value, index: Value, token: object = None) -> Value:
     marks = (
         chooser.origins(Kind.CHOSEN, Kind.LEAKED)
         + [o for o in chooser.origins(Kind.FITTED) if o.detail == "ranking"]
-        + (sides if len({side.kind for side in sides}) == 1 else [])
+        + (
+            []
+            if len({side.kind for side in sides}) > 1 and value.has(Kind.TRAIN, Kind.VALIDATION, Kind.TEST)
+            else sides
+        )
     )
     if value.has(Kind.TRAIN) and not value.has(Kind.MODEL):
         marks.append(Origin(Kind.SUBSET))
@@ -265,7 +271,9 @@ def text(pieces: list[tuple[Value, str]]) -> Value:
             column = (0 if "\n" in piece.strings[0] else column) + piece.strings[0].rpartition("\n")[
                 2
             ].replace("\t", ",").count(",")
-            before = (before + piece.strings[0])[-LABEL_CHARACTERS:]
+            before = (
+                before + (piece.strings[0] if len(piece.strings) == 1 or HOLE in piece.strings[0] else HOLE)
+            )[-LABEL_CHARACTERS:]
         else:
             label = re.split(r"[\n,;|]", before.replace(HOLE, " "))[-1].strip(" \t:=(")
             box.put(label if words(label) else f"{name}{COLUMN}{column}", piece)

@@ -26,6 +26,7 @@ from claimtie.readers.code.values import (
     Kind,
     Origin,
     Value,
+    constant,
     flat,
     join,
     mapping,
@@ -112,7 +113,8 @@ def read(call: Call) -> Value:
         content = join(_loaded(write, hops, structured=structured) for write in writes)
         return collection(content, Value(real=NONE)) if call.name in BY_LINE and content.boxes else content
     predictions = all(
-        path.endswith(".npy") and words("/".join(path.split("/")[-2:])) & OUTPUTS for path in paths
+        path.endswith((".npy", ".nc", ".tif")) and words("/".join(path.split("/")[-2:])) & OUTPUTS
+        for path in paths
     )
     labels = any(words(base_name(path)) & LABELS for path in paths)
     result = measured(as_output(origins) if predictions and not labels else origins)
@@ -175,7 +177,7 @@ def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") 
     for first_line in (one.partition("\n")[0] for one in content.strings if paths):
         if HEADER.fullmatch(first_line):
             machine.headers.setdefault(paths, re.split("[,\t]", first_line))
-    found = [_under_header(leaf, machine.headers.get(paths, [])) for leaf in found]
+    found = [_as_chosen(machine, _under_header(leaf, machine.headers.get(paths, []))) for leaf in found]
     at = call.origin(Kind.STORED)
     write = Write(at, paths, found, content, machine.script, tuple(machine.callers), machine.fallback)
     machine.flow.writes.append(write)
@@ -183,6 +185,18 @@ def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") 
         if is_specific(path):
             machine.stored.setdefault(base_name(path), []).append(write)
     return PLAIN
+
+
+def _as_chosen(machine: Machine, leaf: Leaf) -> Leaf:
+    """A score on a test set that has already picked the weights or the settings."""
+    marks = [
+        machine.checkpoints[rows] for rows in leaf.value.origins(Kind.TEST) if rows in machine.checkpoints
+    ]
+    return (
+        Leaf(leaf.labels, leaf.value.marked(*marks), leaf.beside)
+        if marks and leaf.value.has(Kind.MODEL)
+        else leaf
+    )
 
 
 def _under_header(leaf: Leaf, header: list[str]) -> Leaf:
@@ -286,4 +300,7 @@ def show(call: Call) -> Value:
     if len(values) == 1 and (values[0].strings or values[0].boxes):
         return record(call, paths, values[0])
     names = [name_of(node) for node in _written_nodes(call)] + [""] * len(values)
-    return record(call, paths, text(list(zip(values, names, strict=False))))
+    gap = (call.keywords.get("sep") or constant(" "), "")
+    return record(
+        call, paths, text([piece for pair in zip(values, names, strict=False) for piece in (gap, pair)][1:])
+    )

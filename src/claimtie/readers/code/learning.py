@@ -20,7 +20,15 @@ from claimtie.readers.code.values import (
     sequence,
     without,
 )
-from claimtie.readers.code.vocabulary import AGAINST_REFERENCE, TESTING, TRAINING, VALIDATION, terms, words
+from claimtie.readers.code.vocabulary import (
+    AGAINST_REFERENCE,
+    OUTPUTS,
+    TESTING,
+    TRAINING,
+    VALIDATION,
+    terms,
+    words,
+)
 
 PREDICTING = terms(
     "predict predict_proba predict_log_proba decision_function generate forward fit_predict score_samples "
@@ -50,7 +58,13 @@ def is_model(name: str) -> bool:
 
 
 def is_metric(call: Call) -> bool:
-    return bool(words(call.name) & METRIC_WORDS) and len(call.inputs) >= 2
+    named = " ".join(
+        [
+            call.name,
+            *(text for value in call.inputs[2:] for text in flat(value).strings if call.name == "evaluate"),
+        ]
+    )
+    return bool(words(named) & METRIC_WORDS) and len(call.inputs) >= 2
 
 
 def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
@@ -61,7 +75,6 @@ def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
     ]
     origins += [read._replace(kind=Kind.FED) for read in given.origins(Kind.DATA, Kind.UNKNOWN)]
     origins += [o for o in model.real or () if o.kind in {Kind.CHOSEN, Kind.LEAKED}]
-    origins += filter(None, map(call.machine.checkpoints.get, given.origins(Kind.TEST)))
     for thing in (ref for ref in model.refs if isinstance(ref, Thing) and ref.fitted_at):
         origins += thing.fitted_on.origins(Kind.LEAKED, Kind.CHOSEN)
         if thing.fitted_on.rows != given.rows:
@@ -230,6 +243,11 @@ def _scored(call: Call, truth: Value, output: Value, *, ordered: bool) -> Value:
     return computed([truth, output]).marked(call.origin(Kind.SCORE), *marks)
 
 
+def _names_references(path: str) -> bool:
+    name = words(path.rpartition("/")[2])
+    return bool(name & terms("qrels gold truth gt refs references annotations")) and not name & OUTPUTS
+
+
 def is_labelled(value: Value) -> bool:
     """Data that no model touched. Whatever is compared with it is a prediction."""
     return value.has(Kind.DATA) and not value.has(Kind.MODEL)
@@ -245,6 +263,14 @@ def compared(
     )
     if truth.has(Kind.SCORE) or output.has(Kind.SCORE) or centring:
         return []
+    for side in (truth, output) if ordered or isinstance(node, ast.Call | ast.Compare) else ():
+        hops = [hop for hop in side.origins(Kind.STORED) if _names_references(str(hop.detail))]
+        if hops and side.has(Kind.MODEL) and not side.has(Kind.DATA):
+            causes = [
+                cause._replace(kind=Kind.CIRCULAR, detail=cause.kind.name)
+                for cause in side.origins(Kind.MODEL, Kind.STORED)
+            ]
+            return [machine.origin(Kind.CIRCULAR, node, "wholly"), *causes]
     ours, theirs = set(truth.origins(Kind.APPLIED)), set(output.origins(Kind.APPLIED))
     if twice := [
         call for a in ours - theirs for b in theirs - ours if a.detail == b.detail for call in (a, b)

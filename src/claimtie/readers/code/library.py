@@ -8,6 +8,7 @@ from claimtie.readers.code.arithmetic import equality
 from claimtie.readers.code.containers import ANY_TEXT, collection, element, subset
 from claimtie.readers.code.machine import Call, Function, Library, Seeding, Thing
 from claimtie.readers.code.values import (
+    COMPUTED,
     NONE,
     NOTHING,
     PLAIN,
@@ -19,6 +20,7 @@ from claimtie.readers.code.values import (
     combine,
     computed,
     flat,
+    measured,
     reference,
     sequence,
 )
@@ -101,6 +103,13 @@ def scrambled(call: Call) -> Value:
     return Value(made=frozenset({call.origin(Kind.DRAW)}))
 
 
+def execute(call: Call) -> Value:
+    """What exec defines comes from its code."""
+    for namespace in call.argument(1).boxes:
+        namespace.add(computed(call.args[:1]))
+    return PLAIN
+
+
 def submitted(call: Call) -> Value:
     return call.machine.apply(call.argument(1), call.args[2:], call.keywords, call.node)
 
@@ -132,9 +141,10 @@ HANDLERS = _table(
         "float int bool array asarray tensor as_tensor from_numpy FloatTensor LongTensor item tolist "
         "numpy cpu cuda to detach double long half astype squeeze unsqueeze flatten ravel reshape "
         "view contiguous to_numpy eval train tqdm iter reversed dumps loads asdict vars groupby "
-        "reset_index set_index agg dropna to_dict to_string transpose pivot pivot_table rename "
+        "reset_index set_index dropna to_dict to_string transpose pivot pivot_table rename "
         "resolve absolute expanduser abspath Series expand expand_as view_as type_as t repeat "
-        "StringIO hexdigest result delayed as_completed round around compile DataParallel get_peft_model "
+        "group_by with_columns lazy collect StringIO hexdigest result delayed as_completed round "
+        "around compile DataParallel get_peft_model "
         "tabulate permute cycle to_frame unstack",
     ),
     (
@@ -154,6 +164,10 @@ HANDLERS = _table(
     (tables.rows, "iterrows itertuples"),
     (tables.dataset, "DataLoader TensorDataset Subset"),
     (partial, "partial"),
+    (lambda call: sequence(call.args), "align broadcast_arrays"),
+    (numeric.extremes, "aminmax"),
+    (numeric.optimised, "optimize minimize minimize_scalar fmin gp_minimize"),
+    (execute, "exec"),
     (numeric.operator, " ".join(numeric.OPERATORS)),
     (numeric.ordered, "sorted sort sort_values nlargest nsmallest"),
     (tables.mapped, "map"),
@@ -215,6 +229,7 @@ METHODS = _table(
     (tables.transform, "transform apply"),
     (tables.some_rows, "sample head tail query drop select filter take"),
     (tables.assign, "assign"),
+    (tables.aggregated, "agg aggregate"),
     (submitted, "submit"),
     (tables.enriched, "merge map imap imap_unordered fillna"),
     (learning.score, "score"),
@@ -289,6 +304,12 @@ def _special_function(call: Call) -> Handler | None:
         return lambda call: collection(generated(call), standard.SIZE)
     if module.startswith(DATASET_MODULES) or (name == "open" and "Image" in module):
         return files.read
+    if name not in HANDLERS and _reads_data(call):
+        return files.read
+    if module == "time" and name in {"time", "perf_counter", "monotonic", "process_time"}:
+        return lambda call: measured([COMPUTED, call.origin(Kind.SCORE)])
+    if name in {"split", "array_split"} and module in {"numpy", "torch"}:
+        return tables.pieces
     if name == "norm":
         return _norm
     if name in {"zeros", "ones", "zeros_like", "ones_like", "empty"}:
@@ -296,6 +317,26 @@ def _special_function(call: Call) -> Handler | None:
     if name in {"full", "full_like"}:
         return lambda call: call.argument(1, "fill_value")
     return (lambda _: ANY_TEXT) if module == "os.environ" else None
+
+
+def _reads_data(call: Call) -> bool:
+    """Any library's reader, known by its name or by the path that it is given."""
+    if (
+        learning.is_model(f"{call.module.rpartition('.')[2]} {call.name.replace('load', '')}")
+        or "pretrained" in call.name
+    ):
+        return False
+    if call.module in {"os", "re"} or call.module.startswith(
+        ("os.", "shutil", "sys", "subprocess", "logging", "matplotlib")
+    ):
+        return False
+    by_name = "read" in call.name.lower() or call.name.startswith(("load", "from_file", "fetch", "scan_"))
+    by_path = (
+        call.name.islower()
+        and any("/" in path for path in call.argument(0).strings)
+        and "save" not in call.name
+    )
+    return by_name or by_path or call.module.endswith("datasets")
 
 
 def _norm(call: Call) -> Value:
@@ -313,4 +354,5 @@ def call_object(call: Call, called_as: str) -> Value:
         return learning.model_output(call, call.args[0], call.inputs[1:])
     if "joblib.Parallel" in names:
         return call.argument(1)
-    return computed(call.inputs[1:] or call.inputs)
+    generated = call.args[0].has(Kind.MODEL) and not names
+    return computed(call.inputs if generated else call.inputs[1:] or call.inputs)

@@ -18,6 +18,7 @@ from claimtie.readers.code.values import (
     computed,
     flat,
     join,
+    sequence,
     steer,
     without,
 )
@@ -181,3 +182,18 @@ def ordered(call: Call) -> Value:
     if call.name in {"nlargest", "nsmallest"}:
         return picked(whole, marks)
     return Value(refs=tuple(replace(box, ranking=marks) for box in whole.boxes))
+
+
+def extremes(call: Call) -> Value:
+    return sequence(reduction(replace(call, name=name)) for name in ("min", "max"))
+
+
+def optimised(call: Call) -> Value:
+    """A search over settings picks by whatever its objective scores."""
+    objective = next((arg for arg in call.inputs if any(isinstance(ref, Function) for ref in arg.refs)), None)
+    if objective is None:
+        return computed(call.inputs)
+    scores = flat(call.machine.apply(objective, [computed([PLAIN])], {}, call.node))
+    for mark in learning.chosen(call.machine, call.node, scores):
+        call.machine.checkpoints |= dict.fromkeys(scores.origins(Kind.TEST), mark)
+    return computed([scores])

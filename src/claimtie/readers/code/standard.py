@@ -1,5 +1,6 @@
 """Python's own functions, and the methods of its containers and strings."""
 
+import ast
 import posixpath
 import re
 
@@ -127,6 +128,11 @@ def get(call: Call) -> Value:
     if key is NOTHING:
         return element(target)
     found = lookup(call.machine, target, key)
+    by_variable = (
+        isinstance(call.node, ast.Call) and call.node.args and not isinstance(call.node.args[0], ast.Constant)
+    )
+    if by_variable and key.strings and found.real is None and found.has(Kind.TYPED):
+        found = found.marked(call.origin(Kind.NAMED))
     if call.name == "setdefault" and not found.refs:
         store(call.machine, target, key, default, replace=False)
     present = key.known and target.boxes and all(key.constants[0] in box.fields for box in target.boxes)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from claimtie.readers.code.arithmetic import binary
-from claimtie.readers.code.containers import element, listed, lookup, part, store
+from claimtie.readers.code.containers import collection, element, listed, lookup, part, store
 from claimtie.readers.code.expressions import Expressions
 from claimtie.readers.code.files import name_of
 from claimtie.readers.code.learning import chosen, named_part
@@ -57,16 +57,7 @@ class Statements(Expressions):
             case ast.If():
                 return self._branch(node)
             case ast.For() | ast.AsyncFor():
-                iterable = self.evaluate(node.iter)
-                if isinstance(node.body[-1], ast.Break) and not any(
-                    isinstance(n, ast.If | ast.Try) for n in node.body
-                ):
-                    counts = element(iterable).has(Kind.COUNTER) and not element(iterable).refs
-                    iterable = sequence(
-                        [constant(0) if counts else (listed(iterable) or [element(iterable)])[0]]
-                    )
-                for _ in self.turns(node, node.target, iterable):
-                    self.run(node.body)
+                self._loop(node)
             case ast.While():
                 self._alternatives(self.test(node.test), [(node.body, None)], exhaustive=True)
             case ast.Return():
@@ -97,6 +88,16 @@ class Statements(Expressions):
             case _:
                 self._define(node)
         return False
+
+    def _loop(self, node: ast.For | ast.AsyncFor) -> None:
+        iterable = self.evaluate(node.iter)
+        if isinstance(node.body[-1], ast.Break) and not any(
+            isinstance(n, ast.If | ast.Try) for n in node.body
+        ):
+            first = (listed(iterable) or [element(iterable)])[0]
+            iterable = sequence([constant(0) if first.has(Kind.COUNTER) else first])
+        for _ in self.turns(node, node.target, iterable):
+            self.run(node.body)
 
     def _define(self, node: ast.stmt) -> None:
         match node:
@@ -225,6 +226,7 @@ class Statements(Expressions):
 
     def turns(self, node: ast.stmt | ast.expr, target: ast.expr, iterable: Value) -> Iterator[None]:
         """Bind the loop's variable for each turn that the analysis takes."""
+        iterable = self._unwrapped(iterable, target)
         known = bool(listed(iterable))
         items = listed(iterable) or [element(iterable)]
         counters = [origin.detail for origin in items[0].origins(Kind.COUNTER)]
@@ -240,6 +242,15 @@ class Statements(Expressions):
             self.loops.append(Loop(loop, began, item, known and not costly))
             yield
             self.loops.pop()
+
+    def _unwrapped(self, iterable: Value, node: ast.expr) -> Value:
+        """The items of one of the project's own datasets."""
+        for box in iterable.boxes[:1]:
+            if isinstance(box.owner, Class) and box.owner.find("__iter__"):
+                return self.apply(self.attribute(iterable, "__iter__"), [], {}, node)
+            if isinstance(box.owner, Class) and box.owner.find("__getitem__"):
+                return collection(self.apply(self.attribute(iterable, "__getitem__"), [PLAIN], {}, node))
+        return iterable
 
     def _branch(self, node: ast.If) -> bool:
         condition = self.test(node.test)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from claimtie.readers.code import learning, numeric, standard
-from claimtie.readers.code.containers import collection, element, frame, picked, subset
+from claimtie.readers.code.containers import collection, element, frame, listed, picked, subset
 from claimtie.readers.code.machine import Call, Function
 from claimtie.readers.code.values import (
     DRAWN,
@@ -60,7 +60,7 @@ def some_rows(call: Call) -> Value:
     """sample, head, query, and drop where it drops rows."""
     table = call.argument(0)
     names_columns = "columns" in call.keywords or "axis" in call.keywords or flat(call.argument(1)).strings
-    if table.real is None or (call.name == "drop" and names_columns):
+    if table.real is None or (call.name in {"drop", "select"} and names_columns):
         return picked(table, (mark for box in table.boxes for mark in box.ranking))
     return subset(table, PLAIN, object())
 
@@ -139,3 +139,21 @@ def associated(call: Call) -> Value:
         return learning.metric(call)
     unsplit = whole.has(Kind.DATA) and len(whole.rows) == 1 and _is_unsplit(whole)
     return result.marked(call.origin(Kind.FITTED, "ranking")) if unsplit else result
+
+
+def aggregated(call: Call) -> Value:
+    table = call.args[0]
+    if table.boxes or table.real is None:
+        return table
+    result = table.traced(table.real, table.made)
+    result.statistic = ("mean", table)
+    return result
+
+
+def pieces(call: Call) -> Value:
+    """np.split"""
+    whole = computed(call.args[:1]) if flat(call.argument(0)).real is None else flat(call.argument(0))
+    cuts = listed(call.argument(1))
+    if cuts is None:
+        return collection(subset(whole, PLAIN, object()))
+    return sequence(subset(whole, PLAIN, object()) for _ in range(len(cuts) + 1))
