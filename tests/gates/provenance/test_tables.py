@@ -181,3 +181,16 @@ def test_without_results_nothing_can_be_verified_and_notes_back_nothing(traced, 
     assert result.rules == [("no-results", "warn", "ask")]
     assert set(result.flagged.values()) == {"UNTRACEABLE"}
     assert len(result.findings[0].claims) == 13
+
+
+def test_a_table_whose_file_was_not_shipped_is_not_accused(traced, table, scores):
+    result = traced(table + UNBACKED, {**scores, "evaluate.py": 'frame.to_csv("out/bleu_rouge.csv")\n'})
+    assert result.rules == [("unbacked-table", "warn", "ask")]
+    assert "bleu_rouge.csv" in result.findings[0].message
+
+
+def test_a_count_of_runs_does_not_contradict_a_score(traced):
+    files = {"results.json": {name: {"loss_n": 3, "error_n": 3} for name in ("forest", "linear")}}
+    paper = "Table 1: With n = 3.\n\n| Method | Loss | Error |\n|---|---|---|\n"
+    result = traced(paper + "| Forest | 0.2322 | 0.0322 |\n| Linear | 0.5391 | 0.0106 |", files)
+    assert set(result.flagged.values()) == {"UNTRACEABLE"}

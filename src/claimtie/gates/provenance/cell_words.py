@@ -90,7 +90,8 @@ def _contradict(alignment: Alignment, spot: Spot, named: list[tuple[float, Value
     if exact is None or changes or spot[COLUMN] % SLOTS:
         return False
     score, best = exact
-    if not is_comparable(cell, best, cell.reading.nearest_scale(best.amount)):
+    counted = best.amount % 1 == 0 and best.amount > 1 and cell.number.value % 1 != 0
+    if counted or not is_comparable(cell, best, cell.reading.nearest_scale(best.amount)):
         return False
     wording = alignment.naming.wordings[spot]
     least = wording.weight(wording.mask(best.address)) - TIE / 2
@@ -99,9 +100,9 @@ def _contradict(alignment: Alignment, spot: Spot, named: list[tuple[float, Value
         for other, value in named
         if other > score - LOG_COST and wording.weight(wording.mask(value.address)) > least
     )
-    sure = (
-        len({f"{value.amount:.3g}" for value in alike}) == 1 and best.cost < LOG_COST and cell.number.step < 1
-    )
+    # Among many values of this name, a long caption picks one by chance.
+    single = len({f"{value.amount:.3g}" for value in alike}) == 1 and len(named) < MOST_NAMED // 2
+    sure = single and best.cost < LOG_COST and cell.number.step < 1
     cell.contradict(best, "words", "the value that its row and column name differs", weak=not sure)
     return True
 
@@ -110,9 +111,15 @@ def _says_no_more(naming: Naming, spot: Spot, value: Value) -> bool:
     """The labels name the measure itself, and its name has nothing that the table does not say."""
     wording = naming.wordings[spot]
     words = spellings(naming.index.lexicon.title(value.measure))
-    said = all(token in QUALIFIERS or not ways.isdisjoint(wording.words) for token, ways in words)
+    labels = wording.bits(naming.cells[spot].label)
+    # A long caption has every short word, such as the n of `loss_n`.
+    said = all(
+        token in QUALIFIERS
+        or any(wording.words.get(way, 0) & (labels if len(token) < 4 else -1) for way in ways)
+        for token, ways in words
+    )
     plain = value.address[-1] in {value.measure, "mean"} or bool(wording.mask(value.address[-1:]))
-    return said and plain and bool(wording.mask([value.measure]) & wording.bits(naming.cells[spot].label))
+    return said and plain and bool(wording.mask([value.measure]) & labels)
 
 
 def _chance(alignment: Alignment, spot: Spot, own: Value) -> float:

@@ -6,6 +6,7 @@ from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.binding import Binding
 
 _LEVEL = cues.cue(r"(?:\bfrom|(?<!up )(?<!% )\bto|→|\bvs\.?|\bversus) ?(?:about |approximately |~)?$")
+_NAMED_CHANGE = cues.cue(r"% (?:overhead|improvement|reduction|increase|decrease|gain|drop|faster|slower)")
 _CHANGE_BEFORE = cues.cue(
     rf"\bby (?:\w+ ){{0,3}}[~≈]?(?:[\d.]+%? ?(?:[–-]|to|and|,) ?)*$|"
     rf"(?:{cues.CHANGE.pattern})\w*(?<!ratio)(?<!more)(?<!less)(?<!than)(?<!within)"
@@ -22,7 +23,7 @@ def operations_for(binding: Binding) -> tuple[str, ...]:
     if number.unit in {"pp", "points"} or re.match(r"%? ?(?:percentage|absolute|(?:\S+ )?points?)\b", after):
         return ("difference",)
     before = text[max(0, number.start - 80) : number.start]
-    if _LEVEL.search(before) or re.match(r"\S* ±", after):
+    if (_LEVEL.search(before) and not _NAMED_CHANGE.match(after)) or re.match(r"\S* ±", after):
         return ()
     changed = number.text[0] in "+-−" or bool(_CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after))
     if number.unit != "%":

@@ -41,6 +41,8 @@ def bind_computed(
     scales = (1.0, 100.0) if 100.0 in binding.reading.scales or binding.number.unit == "points" else (1.0,)
     reading = replace(binding.reading, signed=False, scales=scales)
     settled = binding.status == "MATCH" and not binding.weak
+    if operations and binding.basis == "words" and binding.value and binding.value.kind > Kind.SUMMARY:
+        settled = False
     others = [other for other in sentence if other is not binding and other.basis != "arithmetic"]
     others.sort(key=lambda other: (not other.firm, abs(other.number.start - binding.number.start)))
     near = others[:MOST_IN_SENTENCE]
@@ -62,7 +64,9 @@ def bind_computed(
         if binding.follows and not binding.follows.firm:
             binding.firm = False
     elif not settled and not binding.follows and not _bind_complement(binding, operands) and operations:
-        _bind_to_named(binding, wording, operations, reading, _pairs(wording, operands, tables, index))
+        _bind_to_named(
+            binding, wording, operations, reading, _pairs(wording, operands, earlier, tables, index)
+        )
         if binding.status == "UNTRACEABLE" and not binding.follows:
             _contradict(binding, operations, reading, operands)
 
@@ -130,7 +134,7 @@ def _bind_complement(binding: Binding, operands: list[Operand]) -> bool:
 
 
 def _pairs(
-    wording: Wording, operands: list[Operand], tables: Printed, index: ValueIndex
+    wording: Wording, operands: list[Operand], earlier: list[Binding], tables: Printed, index: ValueIndex
 ) -> Iterator[tuple[float, Operand, Operand]]:
     """Cells of one row or column, and one measure of two runs, each pair with the weight of its words."""
     printed = [cell for operand in operands if operand.binding and (cell := operand.binding.repeats)]
@@ -138,6 +142,7 @@ def _pairs(
         tables.cells[value]
         for _, value in ranked(tables.index.having_any(wording.words), wording)[:MOST_CELLS]
     ]
+    compared = {cell.row for binding in earlier if (cell := binding.repeats)}
     for cell in dict.fromkeys([*printed, *named]):
         beside = [
             other
@@ -151,7 +156,13 @@ def _pairs(
                 usual = sum(
                     bool(side.search(f"{cell.label} {other.label}")) for side in (_REFERENCE, _PROPOSED)
                 )
-                bonus = 0.5 + (cell in printed) + 0.4 * usual - 0.5 * across
+                bonus = (
+                    0.5
+                    + (cell in printed)
+                    + (cell.row != other.row and {cell.row, other.row} <= compared)
+                    + 0.4 * usual
+                    - 0.5 * across
+                )
                 yield wording.weight(mask) + bonus, Operand.of(cell), Operand.of(other)
     stored = (value for value in index.having_any(wording.words) if value.kind <= Kind.SUMMARY)
     held = [operand.value for operand in operands if operand.value and not operand.wrong]

@@ -15,7 +15,10 @@ REACH = 70  # characters either side of a number in which a cue still speaks of 
 MOST_TOGETHER = 60  # the numbers of a sentence are compared in pairs
 LONGEST_CONTEXT = 240
 
-_OTHERS = cue(r"related|prior work|literature|background|references|bibliograph|acknowledg|相关工作|参考文献")
+_OTHERS = cue(
+    r"(?:related|prior|previous) (?:work|research|stud)|literature (?:review|survey)|bibliograph|acknowledg|"
+    r"^[\W\d]*(?:background(?:$| and| &)|references\W*$)|相关工作|参考文献"
+)
 _SETUP = cue(
     r"set-?up|setting|implementation|hyper-?param|method|approach|preliminar|protocol|formulation|proof|"
     r"details|^\W*\d*\W*(?:data ?sets?|metrics|baselines|data)\b|architecture|design|future|configuration|"
@@ -175,7 +178,6 @@ def _is_precise(number: Number) -> bool:
     return (
         number.step < 1
         and Reading(number.value, number.step).digits > 2
-        and not number.text.endswith("00")
         and not re.search(r"99|[1367][27]5$", number.text)
     )
 

@@ -1,18 +1,21 @@
 """A results table with nothing behind it."""
 
+import re
 from collections.abc import Iterator
 
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.cues import METRIC
 from claimtie.gates.provenance.grid import Grid
 from claimtie.gates.provenance.traced import Traced, chain
-from claimtie.gates.provenance.words import tokens
+from claimtie.gates.provenance.words import tokens, word_set
 from claimtie.schema.finding import Finding
 
 LEAST_CELLS = 4
 MOST_TRACED = 0.2  # about as many cells agree with something by chance
 REST_PRESENT = 0.7  # the share of the other numbers that must trace before a gap counts against the table
 LEAST_REST = 8
+_RESULT_FILE = re.compile(r"""["'/]([\w-]{1,80}\.(?:jsonl?|[ct]sv|parquet|np[yz]|pkl))["']""")
+_GENERIC = word_set("metric summary data last all main model method test eval")
 
 
 def unbacked_table(traced: Traced) -> Iterator[Finding]:
@@ -50,16 +53,33 @@ def _rest_is_present(traced: Traced, grid: Grid, cells: list[Binding]) -> bool:
     return sum(set(tokens(label)) <= stored for label in labels) * 2 > len(labels) > 0
 
 
+def _unshipped(traced: Traced, grid: Grid) -> str | None:
+    """An absent result file that the code names, with the table's own words in its name."""
+    project = traced.project
+    shipped = {file.rpartition("/")[2] for file in project.inventory.readable()}
+    labels = {label for cell in grid.cells.values() for label in cell.column}
+    said = set(tokens(" ".join((grid.table.caption, *labels)))) - _GENERIC
+    for file in project.inventory.code:
+        with project.folder.reading(file):
+            for name in _RESULT_FILE.findall(project.folder.text(file)):
+                words = set(tokens(name.rpartition(".")[0])) - _GENERIC
+                if name not in shipped and len(words & said) * 2 > len(words):
+                    return str(name)
+    return None
+
+
 def _finding(traced: Traced, grid: Grid, cells: list[Binding], claims: list[Binding]) -> Finding:
-    present = not traced.absent_files and _rest_is_present(traced, grid, cells)
+    unshipped = _unshipped(traced, grid)
+    present = not (traced.absent_files or unshipped) and _rest_is_present(traced, grid, cells)
     missing = sum(cell.status != "MATCH" for cell in cells)
     although = ", although the project's other results are there" if present else ""
+    hint = f" The code names {unshipped}, which is not in the project." if unshipped else ""
     return Finding(
         rule="unbacked-table",
         check="C",
         severity="fail" if present and not traced.unread_results else "warn",
         message=f"No stored value backs {missing} of the {len(cells)} results in this table{although}."
-        f"{traced.unread_note}",
+        f"{hint}{traced.unread_note}",
         locations=chain(claims),
         claims=[claim.id for claim in claims],
         remedy="Ship the results behind the table, or remove it with the sentences that rest on it.",
