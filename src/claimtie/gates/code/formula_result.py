@@ -1,9 +1,10 @@
 """A result worked out from typed constants and a loop counter, with no data in it."""
 
 from claimtie.gates.code.case import Case, Result
-from claimtie.gates.code.chain import Rule, Suspect, causes, mildest, report
+from claimtie.gates.code.chain import Rule, Suspect, causes, report
 from claimtie.gates.code.simulated_result import CHANCE_WORDS, ceiling, is_declared
 from claimtie.gates.code.typed_result import CITED_LABELS, not_retyped
+from claimtie.gates.code.use import mildest
 from claimtie.readers.code.values import DRAWN, Kind
 from claimtie.readers.code.vocabulary import QUALITY, terms
 from claimtie.schema.finding import Finding

@@ -1,12 +1,13 @@
 """Different conditions with the very same results, as when a switch has no effect."""
 
+import re
 from collections import defaultdict
 
 from claimtie.gates.code.case import Case, digits
-from claimtie.gates.code.chain import MAX_SHOWN, Rule
+from claimtie.gates.code.chain import MAX_SHOWN, Rule, stored_at
 from claimtie.readers.code.vocabulary import QUALITY, SETTING, terms, words
 from claimtie.schema.evidence import Evidence
-from claimtie.schema.finding import Finding, Location
+from claimtie.schema.finding import Finding
 
 RULE = Rule(
     "identical-results", "C", "Check that each condition changes what runs, then run them again.", "rerun"
@@ -15,7 +16,11 @@ FEWEST_DIGITS = 7  # in all of a condition's scores together; coarser ones tie b
 REPEATS = terms(
     "best final last summary overall selected mean median min max avg average macro micro weighted default"
 )
-SAME_BY_DESIGN = terms("identical same unchanged equivalent tie tied ties coincide deterministic")
+BY_DESIGN = re.compile(
+    r"by (?:design|construction)|equivalent|reduces to|coincides?|determin\w+|lossless|"
+    r"exactly the same output",
+    re.I,
+)
 MAX_FINDINGS = 5
 
 Condition = tuple[str, tuple[str, ...]]
@@ -52,10 +57,7 @@ def check(case: Case) -> list[Finding]:
         if (case.sentences and not printed_twice and not claims) or _declared(case, names):
             continue
         first = [conditions[condition][0] for condition in group[:MAX_SHOWN]]
-        places = [
-            Location(file=e.file, line=e.line, role="stored value", quote=f"{e.locator} = {e.value:g}")
-            for e in first
-        ]
+        places = list(map(stored_at, first))
         message = (
             f"{' and '.join(f'`{name}`' for name in names[:MAX_SHOWN])} have the same results in every digit."
         )
@@ -83,11 +85,6 @@ def _named_apart(group: list[Condition]) -> bool:
 
 
 def _declared(case: Case, names: list[str]) -> bool:
+    """Whether the paper says that they tie by design, and does not offer the tie as a finding."""
     named = words(" ".join(names))
-    return any(
-        words(s.text) & SAME_BY_DESIGN
-        and words(s.text) & named
-        and words(s.text) & (QUALITY | {"results"})
-        and s.text.lower().count("same") == 0
-        for s in case.sentences
-    )
+    return any(words(sentence.text) & named for sentence in case.says(BY_DESIGN))

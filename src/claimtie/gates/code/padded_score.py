@@ -33,6 +33,8 @@ def check(case: Case) -> list[Finding]:
                     "fail" if result.metric & QUALITY or RETURNED in result.write.paths else "warn",
                 )
             )
+        elif any(site.detail == "raw by name" for site in sites) and result.metric & QUALITY:
+            by_name.append(Suspect(result, places, "warn"))
         else:
             others.append(
                 Suspect(result, places, _ceiling(case, result, drawn=any(s.detail == "draw" for s in sites)))
@@ -46,9 +48,10 @@ def check(case: Case) -> list[Finding]:
 def _ceiling(case: Case, result: Result, *, drawn: bool) -> Severity:
     value = result.value
     plain = [other for other in case.siblings(result) if not other.value.has(Kind.ADJUSTED)]
-    if not drawn and not value.has(Kind.SCORE):
+    raw = all(str(mark.detail).startswith("raw") for mark in value.origins(Kind.ADJUSTED))
+    if raw or (not drawn and not value.has(Kind.SCORE)):
         # Any summary may be rescaled, unless it then stands beside itself under the same metric.
-        twin = any(other.value.lineage & value.lineage and other.metric == result.metric for other in plain)
+        twin = any(other.value.lineage == value.lineage and other.metric == result.metric for other in plain)
         return "warn" if twin and result.metric else "note"
     scored = set(value.origins(Kind.SCORE))
     unmoved = [other for other in plain if scored.intersection(other.value.origins(Kind.SCORE))]

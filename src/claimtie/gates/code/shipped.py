@@ -10,13 +10,14 @@ from claimtie.readers.code.containers import fits
 from claimtie.readers.code.files import base_name, is_specific, same_file, shared_folders
 from claimtie.readers.code.machine import Flow, Write
 from claimtie.readers.code.values import HOLE
-from claimtie.readers.code.vocabulary import terms, words
+from claimtie.readers.code.vocabulary import QUALITY, terms, words
 from claimtie.readers.project import Project
 from claimtie.schema.evidence import Evidence
 
 CONFIG_WORDS = terms(
     "config cfg args params hparams hyperparameters hyperparams settings thresholds criteria"
 )
+MAX_REDIRECTED = 50
 SHARED_KEYS = 0.6  # of a file's keys, for code that names the file at run time to count as its writer
 DISTINCTIVE_MESSAGE = 10  # characters of a printed text by which its log is recognised
 MAX_LOG_BYTES = 20 * 2**20
@@ -123,8 +124,22 @@ class Shipped:
     def files(self, write: Write) -> list[str]:
         """The shipped files that this statement can have written."""
         if write not in self._files:
-            self._files[write] = self._named_files(write) if write.paths else self.logs_showing(write)
+            self._files[write] = (
+                self._named_files(write)
+                if write.paths
+                else self.logs_showing(write) or self._redirected(write)
+            )
         return self._files[write]
+
+    def _redirected(self, write: Write) -> list[str]:
+        """Files that no code names, and that have just the keys of what is printed."""
+        if not any(words(label) & QUALITY for leaf in write.leaves for label in leaf.labels):
+            return []
+        return [file for file in self._unnamed if self.fit(write, file) >= SHARED_KEYS]
+
+    @cached_property
+    def _unnamed(self) -> list[str]:
+        return [file for file in self.shipped if not self._writers[file]][:MAX_REDIRECTED]
 
     def outputs(self, script: str) -> set[str]:
         return {file for write in self._writes_by_script[script] for file in self.files(write)}

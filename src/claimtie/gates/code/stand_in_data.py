@@ -7,7 +7,7 @@ from claimtie.gates.code.chain import Rule, Suspect, causes, report
 from claimtie.gates.code.logged import fallbacks_logged
 from claimtie.gates.datasets import named_datasets
 from claimtie.gates.scope.counts import is_about_others
-from claimtie.readers.code.library import STAND_IN
+from claimtie.readers.code.draws import STAND_IN
 from claimtie.readers.code.values import DRAWN, Kind
 from claimtie.readers.code.vocabulary import QUALITY
 from claimtie.schema.finding import Finding, Severity

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from claimtie.gates.code.case import Case, digits
-from claimtie.gates.code.chain import MANY_CLAIMS, MAX_CAUSES, MAX_SHOWN, Rule
+from claimtie.gates.code.chain import MAX_CAUSES, MAX_SHOWN, Rule
 from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER
+from claimtie.gates.code.use import MANY_CLAIMS
 from claimtie.readers.code.files import base_name
 from claimtie.readers.code.vocabulary import COST, QUALITY, words
 from claimtie.schema.claim import Claim

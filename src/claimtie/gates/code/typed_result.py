@@ -70,17 +70,12 @@ def _suspect(case: Case, result: Result) -> tuple[Suspect, list[float]] | None:
         return None
     numbers = [number for _, number in fractions]
     places = causes({origin for origin, _ in fractions}, "typed constant")
+    is_input = any(origin in case.flow.inputs for origin, _ in fractions)
     if RETURNED in result.write.paths:
-        always = result.value.real is None and not set(result.value.made or ()) & case.flow.inputs
-        return (
-            (Suspect(result, places), numbers)
-            if (always and (result.metric or not result.words))
-            or (result.metric & QUALITY and result.value.has(Kind.NAMED))
-            else None
-        )
-    if (not result.metric or result.value.has(Kind.SETTING)) and {
-        origin for origin, _ in fractions
-    } & case.flow.inputs:
+        always = result.value.real is None and not is_input and (result.metric or not result.words)
+        by_name = result.metric & QUALITY and result.value.has(Kind.NAMED)
+        return (Suspect(result, places), numbers) if always or by_name else None
+    if is_input and (not result.metric or result.value.has(Kind.SETTING)):
         return None
     stored = [number for item in case.stored(result) for number in (item.value, *item.series[:50])]
     shown = [

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from claimtie.readers.code.containers import PERCENT, collection, element, formatted, listed, text
-from claimtie.readers.code.learning import compared, is_labelled
 from claimtie.readers.code.machine import Machine
+from claimtie.readers.code.scoring import compared, is_labelled
 from claimtie.readers.code.values import (
     DRAWN,
     HOLE,
@@ -91,6 +91,10 @@ def _both_measured(
     result: Value,
 ) -> Value:
     left, right = operands
+    if not isinstance(op, ast.Div):
+        result.real = frozenset(
+            o for o in result.real or () if not (o.kind is Kind.ADJUSTED and str(o.detail).startswith("raw"))
+        )
     if not (isinstance(op, ast.Add | ast.Div) and not (left.has(Kind.SCORE) and right.has(Kind.SCORE))):
         result.real = without(result.real, Kind.ADJUSTED)
     if isinstance(op, ast.Add) and left.lineage & right.lineage and not left.has(Kind.CIRCULAR):
@@ -178,9 +182,7 @@ def _folded(op: ast.operator, left: Value, right: Value, result: Value) -> Value
 def _adjustment(
     machine: Machine, node: ast.expr | ast.stmt, op: ast.operator, score: Value, amount: Value
 ) -> list[Origin]:
-    if not (score.has(Kind.SCORE) or score.statistic) or not isinstance(
-        op, ast.Add | ast.Sub | ast.Mult | ast.Div
-    ):
+    if not isinstance(op, ast.Add | ast.Sub | ast.Mult | ast.Div):
         return []
     if isinstance(op, ast.Div) and not amount.exact:
         return []
@@ -198,6 +200,12 @@ def _adjustment(
     if not typed and not (amount.has(Kind.DRAW) and (additive or amount.has(Kind.TYPED))):
         return []
     how = "name" if names else "draw" if amount.has(Kind.DRAW) else "constant"
+    if not score.has(Kind.SCORE) and not score.statistic:
+        return (
+            [machine.origin(Kind.ADJUSTED, node, "raw by name" if names and additive else "raw")]
+            if typed and not amount.has(*DRAWN)
+            else []
+        )
     causes = [Origin(Kind.ADJUSTED, cause.file, cause.line, "cause") for cause in (*names, *typed)]
     return [machine.origin(Kind.ADJUSTED, node, how), *causes]
 
@@ -242,7 +250,7 @@ def _scaling(machine: Machine, node: ast.expr | ast.stmt, top: Value, bottom: Va
     if whole.has(Kind.MODEL):
         return [machine.origin(Kind.SELF_SCALED, node, "output")] if name in EXTREMES else []
     fitted = [machine.origin(Kind.FITTED, node, "scaling")] if len(whole.rows) == 1 else []
-    own = name in EXTREMES and top.lineage <= whole.lineage
+    own = name in {*EXTREMES, "std"} and top.lineage <= whole.lineage
     return [*fitted, machine.origin(Kind.SELF_SCALED, node, "data")] if own else fitted
 
 

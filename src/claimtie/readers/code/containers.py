@@ -73,7 +73,7 @@ def part(value: Value, key: object) -> Value:
         found = value.parts[key] = measured(origins, rows)
         found.made = None if value.boxes else value.made
         if isinstance(key, int):
-            found.columns = value.columns
+            found.columns, found.statistic = value.columns, value.statistic
         if key is None:
             found.lineage, found.rows, found.columns = value.lineage, (*rows, ROW), value.columns
     return value.parts[key]

@@ -174,7 +174,7 @@ def record(call: Call, paths: tuple[str, ...], content: Value, label: str = "") 
     machine = call.machine
     found = list(islice(leaves(content, (label,) if label else (), (), ()), MAX_LEAVES))
     machine.spend(len(found))
-    for first_line in (one.partition("\n")[0] for one in content.strings if paths):
+    for first_line in (one.partition("\n")[0] for one in content.strings):
         if HEADER.fullmatch(first_line):
             machine.headers.setdefault(paths, re.split("[,\t]", first_line))
     found = [_as_chosen(machine, _under_header(leaf, machine.headers.get(paths, []))) for leaf in found]
@@ -265,6 +265,8 @@ def save(call: Call) -> Value:
 
 
 def write(call: Call) -> Value:
+    if call.args[0].boxes and not call.things and not call.args[0].strings:
+        return dump(call)
     return record(call, paths_of(call.args[0]), call.argument(1))
 
 

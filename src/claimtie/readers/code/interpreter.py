@@ -48,8 +48,6 @@ class Interpreter(Statements):
     active: list[ast.AST] = field(default_factory=list)
     spent_in_all: Counter[ast.AST] = field(default_factory=Counter)
     signatures: dict[tuple[object, ...], int] = field(default_factory=dict)
-    trained: dict[Box, Thing] = field(default_factory=dict)
-    """The rows that each of the project's own models was built from."""
     last_cost: dict[ast.AST, int] = field(default_factory=dict)
 
     def run_module(self, source: Source, name: str) -> Scope:
@@ -137,9 +135,7 @@ class Interpreter(Statements):
                 and not results[0].has(Kind.MODEL)
                 and args
             ):
-                results[0] = learning.model_output(
-                    Call(self, node, name, args, keywords), self._as_fitted(receiver), args
-                )
+                results[0] = learning.model_output(Call(self, node, name, args, keywords), receiver, args)
         if not own or any(isinstance(ref, Thing) for ref in receiver.refs):
             if name not in learning.PREDICTING and learning.is_model(name) and receiver is UNKNOWN:
                 return self.apply(UNKNOWN, args, keywords, node)
@@ -150,9 +146,6 @@ class Interpreter(Statements):
         if args and flat(args[0]).real is not None:
             at = self.origin(Kind.FITTED, node)
             self.trained |= {box: Thing("", fitted_on=flat(args[0]), fitted_at=at) for box in model.boxes}
-
-    def _as_fitted(self, model: Value) -> Value:
-        return Value(refs=tuple(self.trained[box] for box in model.boxes if box in self.trained))
 
     def _call_inherited(
         self, name: str, args: list[Value], keywords: dict[str, Value], node: ast.Call
@@ -196,6 +189,8 @@ class Interpreter(Statements):
         else:
             defaults = {name: cls.members[name] for name in cls.attributes if name in cls.members}
             box.fields.update({**defaults, **dict(zip(cls.attributes, args, strict=False)), **keywords})
+            if cls.find("__post_init__"):
+                self.apply(self.attribute(reference(box), "__post_init__"), [], {}, node)
         return reference(box)
 
     def invoke(
@@ -214,7 +209,7 @@ class Interpreter(Statements):
             Value(made=frozenset(names)) if (names := self.condition.origins(Kind.NAMED)) else PLAIN
         )
         try:
-            self._bind_parameters(code.args, [*function.bound, *args], keywords)
+            self._bind_parameters(code.args, [*function.bound, *args], function.preset | keywords)
             if isinstance(code, ast.Lambda):
                 return self.evaluate(code.body)
             self.run(code.body)

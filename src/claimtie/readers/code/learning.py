@@ -1,14 +1,13 @@
 """Models, splits and metrics: which rows a model saw, and what its output is compared with."""
 
-import ast
 from typing import NamedTuple
 
 from claimtie.readers.code.containers import collection
-from claimtie.readers.code.machine import Call, Machine, Thing, things
+from claimtie.readers.code.machine import Call, Thing, things
 from claimtie.readers.code.values import (
     CARRIED,
-    DRAWN,
     NOTHING,
+    PLAIN,
     Kind,
     Origin,
     Value,
@@ -21,8 +20,6 @@ from claimtie.readers.code.values import (
     without,
 )
 from claimtie.readers.code.vocabulary import (
-    AGAINST_REFERENCE,
-    OUTPUTS,
     TESTING,
     TRAINING,
     VALIDATION,
@@ -41,30 +38,16 @@ MODEL_WORDS = terms(
 NOT_MODELS = terms("tokenizer processor extractor config transforms loss criterion metric evaluate")
 ENCODERS = terms("label hot ordinal binarizer normalizer polynomial function hashing dict")
 """Transformers that learn nothing from the rows, or only which categories exist."""
-METRIC_WORDS = (AGAINST_REFERENCE - {"map", "err", "em", "exact"}) | terms(
-    "score similarity pearsonr spearmanr kendalltau confusion classification psnr peak"
-)
 PART_NAMES = {
     Kind.TRAIN: TRAINING | {"tr"},
     Kind.VALIDATION: VALIDATION | {"va"},
     Kind.TEST: TESTING | {"te"},
 }
-OUTPUT_FIRST = ("torch", "sacrebleu")
 PARTS = (Kind.TRAIN, Kind.VALIDATION, Kind.TEST)
 
 
 def is_model(name: str) -> bool:
     return bool(words(name) & MODEL_WORDS) and not words(name) & NOT_MODELS
-
-
-def is_metric(call: Call) -> bool:
-    named = " ".join(
-        [
-            call.name,
-            *(text for value in call.inputs[2:] for text in flat(value).strings if call.name == "evaluate"),
-        ]
-    )
-    return bool(words(named) & METRIC_WORDS) and len(call.inputs) >= 2
 
 
 def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
@@ -75,7 +58,9 @@ def model_output(call: Call, model: Value, inputs: list[Value]) -> Value:
     ]
     origins += [read._replace(kind=Kind.FED) for read in given.origins(Kind.DATA, Kind.UNKNOWN)]
     origins += [o for o in model.real or () if o.kind in {Kind.CHOSEN, Kind.LEAKED}]
-    for thing in (ref for ref in model.refs if isinstance(ref, Thing) and ref.fitted_at):
+    call.machine.forward_passes[origins[0]] = (model, flat(inputs[0]) if inputs else NOTHING)
+    own = [call.machine.trained[box] for box in model.boxes if box in call.machine.trained]
+    for thing in (thing for thing in (*things(model), *own) if thing.fitted_at):
         origins += thing.fitted_on.origins(Kind.LEAKED, Kind.CHOSEN)
         if thing.fitted_on.rows != given.rows:
             shared = set(thing.fitted_on.origins(Kind.FITTED)) & set(given.origins(Kind.FITTED))
@@ -127,6 +112,18 @@ def fit(call: Call) -> Value:
         thing.supervised = len(call.inputs) > 2
         thing.fitted_on, thing.fitted_at = flat(call.argument(1, "X", "x")), call.origin(Kind.FITTED)
     return call.args[0]
+
+
+def backward(call: Call) -> Value:
+    """A network is fitted on the inputs whose outputs make up the loss."""
+    passes = [call.machine.forward_passes.get(origin) for origin in flat(call.args[0]).origins(Kind.MODEL)]
+    if len(passes) == 1 and passes[0]:
+        model, rows = passes[0]
+        at = call.origin(Kind.FITTED)
+        call.machine.trained |= {box: Thing("", fitted_on=rows, fitted_at=at) for box in model.boxes}
+        for thing in things(model):
+            thing.fitted_on, thing.fitted_at = rows, at
+    return PLAIN
 
 
 def transform(call: Call) -> Value:
@@ -182,7 +179,19 @@ def split_rows(value: Value, side: Origin) -> Value:
     if side.kind is Kind.TEST and any(not origin.detail for origin in whole.origins(Kind.TRAIN)):
         side = side._replace(kind=Kind.VALIDATION)
     origins = [*without(whole.real, *PARTS, Kind.FITTED), *whole.origins(*CARRIED), side, *leaks(whole, side)]
-    return measured(origins, (*whole.rows, side))
+    result = measured(
+        [
+            *origins,
+            *(leak for column in (whole.columns or {}).values() for leak in leaks(flat(column), side)),
+        ],
+        (*whole.rows, side),
+    )
+    result.columns = {
+        name: split_rows(column, side)
+        for name, column in (whole.columns or {}).items()
+        if flat(column).has(Kind.MODEL)
+    }
+    return result
 
 
 def split(call: Call) -> Value:
@@ -205,111 +214,6 @@ def cross_validate(call: Call) -> Value:
     return computed(call.args[1:]).marked(
         *marks, *([] if "predict" in call.name else [call.origin(Kind.SCORE)])
     )
-
-
-def score(call: Call) -> Value:
-    """A model's own `score(X, y)`."""
-    output = model_output(call, call.args[0], call.args[1:2])
-    return _scored(call, flat(call.argument(2, "y")), output, ordered=True)
-
-
-def metric(call: Call) -> Value:
-    arrays = call.args if call.module else call.args[1:]
-    truth = next((call.keywords[k] for k in ("y_true", "references", "target") if k in call.keywords), None)
-    output = next((v for k, v in call.keywords.items() if k in {"y_pred", "y_score", "predictions"}), None)
-    if truth and output:
-        return _scored(call, flat(truth), flat(output), ordered=True)
-    if len(arrays) < 2:
-        return computed(call.inputs).marked(call.origin(Kind.SCORE))
-    first, second = flat(arrays[0]), flat(arrays[1])
-    if call.module.startswith(OUTPUT_FIRST):
-        first, second = second, first
-    return _scored(call, first, second, ordered=call.module.startswith("sklearn"))
-
-
-def _scored(call: Call, truth: Value, output: Value, *, ordered: bool) -> Value:
-    if truth is NOTHING:
-        return output.marked(call.origin(Kind.SCORE))
-    marks = [] if "loss" in call.name else compared(call.machine, call.node, truth, output, ordered=ordered)
-    marks += [origin for origin in output.origins(Kind.SELF_SCALED) if origin.detail == "output"]
-    for peak in (value.statistic for value in call.keywords.values() if value.statistic):
-        if peak[1].lineage & output.lineage and not peak[1].lineage & truth.lineage:
-            marks.append(call.origin(Kind.SELF_SCALED, "score"))
-    if is_labelled(truth) or is_labelled(output):
-        truth, output = (
-            side.traced(without(side.real, Kind.CIRCULAR), None) if side.real else side
-            for side in (truth, output)
-        )
-    return computed([truth, output]).marked(call.origin(Kind.SCORE), *marks)
-
-
-def _names_references(path: str) -> bool:
-    name = words(path.rpartition("/")[2])
-    return bool(name & terms("qrels gold truth gt refs references annotations")) and not name & OUTPUTS
-
-
-def is_labelled(value: Value) -> bool:
-    """Data that no model touched. Whatever is compared with it is a prediction."""
-    return value.has(Kind.DATA) and not value.has(Kind.MODEL)
-
-
-def compared(
-    machine: Machine, node: ast.expr | ast.stmt, truth: Value, output: Value, *, ordered: bool
-) -> list[Origin]:
-    """What is amiss in comparing these two. Unless `ordered`, either may be the reference."""
-    summaries = [value.statistic[1] for value in (truth, output) if value.statistic]
-    centring = len(summaries) == 2 or any(
-        whole.lineage <= truth.lineage & output.lineage for whole in summaries
-    )
-    if truth.has(Kind.SCORE) or output.has(Kind.SCORE) or centring:
-        return []
-    for side in (truth, output) if ordered or isinstance(node, ast.Call | ast.Compare) else ():
-        hops = [hop for hop in side.origins(Kind.STORED) if _names_references(str(hop.detail))]
-        if hops and side.has(Kind.MODEL) and not side.has(Kind.DATA):
-            causes = [
-                cause._replace(kind=Kind.CIRCULAR, detail=cause.kind.name)
-                for cause in side.origins(Kind.MODEL, Kind.STORED)
-            ]
-            return [machine.origin(Kind.CIRCULAR, node, "wholly"), *causes]
-    ours, theirs = set(truth.origins(Kind.APPLIED)), set(output.origins(Kind.APPLIED))
-    if twice := [
-        call for a in ours - theirs for b in theirs - ours if a.detail == b.detail for call in (a, b)
-    ]:
-        marks = [call._replace(kind=Kind.CIRCULAR, detail=Kind.MODEL.name) for call in twice]
-        return [machine.origin(Kind.CIRCULAR, node, "twice"), *marks]
-    if truth.has(Kind.MODEL) and output.has(Kind.MODEL):
-        wholly = not truth.has(Kind.DATA, Kind.UNKNOWN) and not output.has(Kind.DATA, Kind.UNKNOWN)
-        patched = ordered or bool(truth.lineage & output.lineage and isinstance(node, ast.Compare))
-        if wholly or (patched and not (output.has(Kind.DATA) and (ordered or truth.has(Kind.DATA)))):
-            causes = [*truth.origins(Kind.MODEL, Kind.STORED), *output.origins(Kind.MODEL, Kind.STORED)]
-            marks = [cause._replace(kind=Kind.CIRCULAR, detail=cause.kind.name) for cause in causes]
-            return [machine.origin(Kind.CIRCULAR, node, "wholly" if wholly else "partly"), *marks]
-    if isinstance(node, ast.BinOp | ast.AugAssign):
-        return []
-    for labels, guess in [(truth, output)] if ordered else [(truth, output), (output, truth)]:
-        if (
-            guess.has(Kind.MODEL)
-            and is_labelled(labels)
-            and labels.lineage
-            and labels.lineage < guess.lineage
-        ):
-            return [machine.origin(Kind.MIMICKED, node)]
-        if guess.has(Kind.MODEL, Kind.COMPUTED) or not set(guess.origins(*DRAWN)) - set(
-            labels.origins(*DRAWN)
-        ):
-            continue
-        if labels.lineage and labels.lineage <= guess.lineage:
-            return [machine.origin(Kind.MIMICKED, node)]
-        if guess.real is None and labels.has(Kind.DATA) and not labels.has(Kind.MODEL):
-            return [machine.origin(Kind.GUESSED, node)]
-    return []
-
-
-def chosen(machine: Machine, node: ast.expr | ast.stmt, scores: Value, how: str = "") -> list[Origin]:
-    """A mark for picking the best of these scores, if they were taken on test rows alone."""
-    if scores.has(Kind.SCORE) and scores.has(Kind.TEST) and not scores.has(Kind.VALIDATION):
-        return [machine.origin(Kind.CHOSEN, node, "min" if "min" in how else "max" if "max" in how else "")]
-    return []
 
 
 def named_part(value: Value, name: str, at: Origin) -> Value:

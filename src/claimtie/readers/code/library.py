@@ -1,25 +1,25 @@
 """What calls into libraries do. A function that is not listed is an algorithm, and so measures."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from claimtie.readers.code import files, learning, numeric, standard, tables
+from claimtie.readers.code import files, learning, numeric, scoring, standard, tables
 from claimtie.readers.code.arithmetic import equality
-from claimtie.readers.code.containers import ANY_TEXT, collection, element, subset
-from claimtie.readers.code.machine import Call, Function, Library, Seeding, Thing
+from claimtie.readers.code.containers import ANY_TEXT, collection, element
+from claimtie.readers.code.draws import DISTRIBUTIONS, SEEDING, draw, generated, scrambled, seed
+from claimtie.readers.code.machine import Call, Function, Library, Thing
 from claimtie.readers.code.values import (
     COMPUTED,
-    NONE,
     NOTHING,
     PLAIN,
-    SIZE_ONLY,
     UNKNOWN,
     Box,
     Kind,
     Value,
-    combine,
     computed,
     flat,
+    join,
     measured,
     reference,
     sequence,
@@ -28,19 +28,6 @@ from claimtie.readers.code.vocabulary import terms, words
 
 Handler = Callable[[Call], Value]
 
-STAND_IN = "stand-in"
-"""The detail of a draw that is made where real data could not be had."""
-DISTRIBUTIONS = terms(
-    "normal uniform gauss randn rand random randint integers beta betavariate binomial poisson exponential "
-    "expovariate gamma lognormal lognormvariate normalvariate triangular standard_normal "
-    "random_sample randrange "
-    "laplace dirichlet multivariate_normal bernoulli rand_like randn_like rvs choice choices"
-)
-ARRAY_DRAWS = terms("randn rand rand_like randn_like random random_sample standard_normal")
-"""Their arguments give a shape, and no centre or spread."""
-SEEDING = terms(
-    "seed manual_seed manual_seed_all set_seed seed_everything default_rng RandomState Random PRNGKey"
-)
 DATASET_MODULES = (
     "torchvision.datasets",
     "torchaudio.datasets",
@@ -48,39 +35,6 @@ DATASET_MODULES = (
     "ogb",
     "keras.datasets",
 )
-
-
-def draw(call: Call) -> Value:
-    args = call.args if call.module else call.args[1:]
-    if call.name.startswith("choice") and args and not (flat(args[0]).real or NONE) <= SIZE_ONLY:
-        return subset(flat(args[0]), PLAIN, object())
-    shaped = call.name in ARRAY_DRAWS
-    count = 1 if call.name.startswith("choice") or call.name in {"poisson", "exponential", "dirichlet"} else 2
-    bulk = "size" in call.keywords or "k" in call.keywords or len(args) > (0 if shaped else count)
-    centres = (
-        []
-        if shaped
-        else [
-            *args[:count],
-            *(v for k, v in call.keywords.items() if k in {"loc", "scale", "p", "low", "high"}),
-        ]
-    )
-    if call.name in {"randint", "integers", "randrange", "choice"}:
-        centres = [centre for centre in centres if flat(centre).real is None]
-    role = STAND_IN if call.machine.fallback else ""
-    chance = Value(made=frozenset({call.origin(Kind.SAMPLE if bulk else Kind.DRAW, role)}))
-    if bulk:
-        chance.lineage = frozenset({object()})
-        chance.rows = (object(),)
-    result = combine([chance, *centres])
-    if result.has(Kind.SCORE) and call.name in {"normal", "gauss", "uniform"}:
-        return result.marked(call.origin(Kind.ADJUSTED, "draw"))
-    return result
-
-
-def seed(call: Call, value: Value) -> None:
-    loops = tuple(loop.at for loop in call.machine.loops)
-    call.machine.flow.seedings.append(Seeding(call.origin(Kind.SETTING), flat(value), loops))
 
 
 def same(call: Call) -> Value:
@@ -93,14 +47,13 @@ def _equality(call: Call) -> Value:
 
 def partial(call: Call) -> Value:
     functions = [ref for ref in call.argument(0).refs if isinstance(ref, Function)]
-    if not functions or call.keywords:
-        return call.argument(0) if not functions else UNKNOWN
-    return Value(refs=tuple(replace(ref, bound=(*ref.bound, *call.args[1:])) for ref in functions))
-
-
-def scrambled(call: Call) -> Value:
-    """A hash is a draw that repeats."""
-    return Value(made=frozenset({call.origin(Kind.DRAW)}))
+    if not functions:
+        return call.argument(0)
+    return Value(
+        refs=tuple(
+            replace(f, bound=(*f.bound, *call.args[1:]), preset=f.preset | call.keywords) for f in functions
+        )
+    )
 
 
 def execute(call: Call) -> Value:
@@ -114,14 +67,19 @@ def submitted(call: Call) -> Value:
     return call.machine.apply(call.argument(1), call.args[2:], call.keywords, call.node)
 
 
-def generated(call: Call) -> Value:
-    """scikit-learn's make_classification and its kin."""
-    origins, table = [call.origin(Kind.SAMPLE, STAND_IN if call.machine.fallback else "")], (object(),)
-    return sequence(Value(made=frozenset(origins), lineage=frozenset({object()}), rows=table) for _ in "Xy")
-
-
 def algorithm(call: Call) -> Value:
     inputs = call.inputs
+    if words(call.name) & WRITING and (
+        target := next((v for v in inputs if any(map(STORED.search, v.strings))), None)
+    ):
+        return files.record(call, files.paths_of(target), next((v for v in inputs if v is not target), PLAIN))
+    if (
+        not call.module
+        and call.args[0].real is None
+        and any(box.shape in {"frame", "object"} for box in call.args[0].boxes)
+        and all(flat(value).real is None for value in inputs[1:])
+    ):
+        return call.args[0]
     for value in inputs:
         if value.made and not value.refs:
             call.machine.flow.inputs.update(value.origins(Kind.TYPED))
@@ -143,27 +101,31 @@ HANDLERS = _table(
         "view contiguous to_numpy eval train tqdm iter reversed dumps loads asdict vars groupby "
         "reset_index set_index dropna to_dict to_string transpose pivot pivot_table rename "
         "resolve absolute expanduser abspath Series expand expand_as view_as type_as t repeat "
-        "group_by with_columns lazy collect StringIO hexdigest result delayed as_completed round "
+        "group_by with_columns lazy collect StringIO Table hexdigest result delayed "
+        "as_completed round "
         "around compile DataParallel get_peft_model "
         "tabulate permute cycle to_frame unstack",
     ),
     (
         numeric.elementwise,
         "abs sqrt exp log log2 log10 log1p sin cos tanh sigmoid softmax clip clamp minimum maximum "
-        "square power pow interp polyval floor ceil cumsum nan_to_num expit",
+        "square power pow interp polyval erf accumulate smooth savgol_filter convolve floor ceil "
+        "cumsum nan_to_num expit",
     ),
     (
         numeric.reduction,
-        "mean nanmean average fmean median std nanstd stdev pstdev var sem sum nansum max min amax "
+        "reduce_mean fsum count_nonzero mean nanmean average fmean median std nanstd stdev pstdev "
+        "var sem sum nansum max min amax "
         "nanmax ptp percentile quantile",
     ),
     (numeric.position, "argmax argmin idxmax idxmin nanargmax"),
     (numeric.where, "where"),
-    (tables.stacked, "concatenate cat concat stack vstack hstack ConcatDataset"),
+    (tables.stacked, "column_stack concatenate cat concat stack vstack hstack ConcatDataset"),
     (tables.data_frame, "DataFrame from_dict from_records"),
     (tables.rows, "iterrows itertuples"),
     (tables.dataset, "DataLoader TensorDataset Subset"),
     (partial, "partial"),
+    (lambda call: same(call) if flat(call.argument(0)).real is None else computed(call.args), "rolling ewm"),
     (lambda call: sequence(call.args), "align broadcast_arrays"),
     (numeric.extremes, "aminmax"),
     (numeric.optimised, "optimize minimize minimize_scalar fmin gp_minimize"),
@@ -181,7 +143,7 @@ HANDLERS = _table(
         lambda _: PLAIN,
         "isinstance hasattr exists isfile isdir is_file is_dir is_available callable makedirs mkdir",
     ),
-    (lambda _: ANY_TEXT, "getenv getcwd strftime isoformat cwd"),
+    (lambda _: ANY_TEXT, "getcwd strftime isoformat cwd"),
     (standard.length, "len"),
     (standard.counter, "range trange arange linspace"),
     (standard.enumerated, "enumerate"),
@@ -231,10 +193,33 @@ METHODS = _table(
     (tables.assign, "assign"),
     (tables.aggregated, "agg aggregate"),
     (submitted, "submit"),
+    (learning.backward, "backward"),
     (tables.enriched, "merge map imap imap_unordered fillna"),
-    (learning.score, "score"),
+    (scoring.score, "score"),
 )
 NOT_ASKING = ("inverse", "load", "save", "set", "tokenize", "decode", "batch_decode")
+FUNCTIONS = _table(
+    (numeric.norm, "norm"),
+    (
+        lambda call: reference(Box("array", rest=PLAIN, born=call.machine.steps)),
+        "zeros ones zeros_like ones_like empty",
+    ),
+    (lambda call: call.argument(1, "fill_value"), "full full_like"),
+    (lambda call: collection(generated(call), standard.SIZE), "FakeData"),
+)
+QUALIFIED: dict[tuple[str, str], Handler] = {
+    ("sys.stdout", "write"): files.show,
+    ("asyncio", "run"): same,
+    ("asyncio", "gather"): lambda call: collection(join(call.args)),
+    ("itertools", "count"): lambda call: standard.counter(replace(call, name="range", args=[])),
+    ("dataclasses", "field"): lambda call: call.argument(0, "default"),
+    ("omegaconf.OmegaConf", "create"): same,
+    ("sklearn.utils", "resample"): tables.some_rows,
+    ("os", "getenv"): standard.environment,
+    ("os.environ", "get"): standard.environment,
+}
+WRITING = terms("write save dump export to")
+STORED = re.compile(r"\.(?:jsonl?|csv|tsv|txt|ya?ml|parquet|xlsx|ecsv)$")
 LOGGING_MODULES = ("logging", "wandb", "mlflow", "loguru")
 
 
@@ -251,13 +236,27 @@ def call_library(call: Call) -> Value:
     if call.name in SEEDING:
         seed(call, call.args[-1] if call.args else UNKNOWN)
         return reference(Library("random"))
+    if _prompts_a_model(call):
+        return learning.model_output(call, UNKNOWN, call.inputs[0 if call.module else 1 :])
     handler = (_special_function if call.module else _special_method)(call) or HANDLERS.get(call.name)
-    if handler is None and learning.is_metric(call) and (call.module or not call.args[0].boxes):
-        handler = learning.metric
+    if handler is None and scoring.is_metric(call) and (call.module or not call.args[0].boxes):
+        handler = scoring.metric
     if handler is None and _asks_a_model(call):
         handler = _prediction
     result = (handler or algorithm)(call)
     return UNKNOWN if result is NOTHING else result
+
+
+def _prompts_a_model(call: Call) -> bool:
+    fields = {
+        *call.keywords,
+        *(key for box in call.keywords.get("json", NOTHING).boxes for key in box.fields),
+    }
+    return (
+        "model" in fields
+        and bool(fields & {"messages", "prompt", "input", "contents"})
+        and call.name != "dict"
+    )
 
 
 def _asks_a_model(call: Call) -> bool:
@@ -274,15 +273,23 @@ def _special_method(call: Call) -> Handler | None:
     name, receiver = call.name, call.args[0]
     if name in DISTRIBUTIONS:
         return draw
-    if name in learning.PREDICTING or (name == "create" and "model" in call.keywords):
+    if name in learning.PREDICTING:
         return _prediction
     if name == "join" and receiver.real is not None:
         return tables.enriched
-    if name == "sample" and receiver.real is None and not receiver.boxes:
-        return algorithm
+    if name.startswith(("sample", "rsample")) and receiver.real is None and not receiver.boxes:
+        return same
+    if (
+        name in {"update", "compute"}
+        and any(words(t.name) & scoring.METRIC_WORDS for t in call.things)
+        and not call.keywords
+    ):
+        return scoring.accumulate
+    if name == "evaluate" and call.things and len(call.args) > 2:
+        return scoring.score
     if name == "split" and any("Fold" in thing.name or "Split" in thing.name for thing in call.things):
         return learning.folds
-    return learning.metric if name == "compute" and "predictions" in call.keywords else METHODS.get(name)
+    return scoring.metric if name == "compute" and "predictions" in call.keywords else METHODS.get(name)
 
 
 def _prediction(call: Call) -> Value:
@@ -300,8 +307,8 @@ def _special_function(call: Call) -> Handler | None:
         return files.show
     if module.startswith("sklearn.datasets"):
         return generated if name.startswith("make_") else files.read
-    if name == "FakeData":
-        return lambda call: collection(generated(call), standard.SIZE)
+    if name in FUNCTIONS:
+        return FUNCTIONS[name]
     if module.startswith(DATASET_MODULES) or (name == "open" and "Image" in module):
         return files.read
     if name not in HANDLERS and _reads_data(call):
@@ -310,13 +317,9 @@ def _special_function(call: Call) -> Handler | None:
         return lambda call: measured([COMPUTED, call.origin(Kind.SCORE)])
     if name in {"split", "array_split"} and module in {"numpy", "torch"}:
         return tables.pieces
-    if name == "norm":
-        return _norm
-    if name in {"zeros", "ones", "zeros_like", "ones_like", "empty"}:
-        return lambda call: reference(Box("array", rest=PLAIN, born=call.machine.steps))
-    if name in {"full", "full_like"}:
-        return lambda call: call.argument(1, "fill_value")
-    return (lambda _: ANY_TEXT) if module == "os.environ" else None
+    if module == "math" or module.startswith("torch.distributions") or name == "NormalDist":
+        return draw if module != "math" else HANDLERS.get(name, numeric.elementwise)
+    return QUALIFIED.get((module, name))
 
 
 def _reads_data(call: Call) -> bool:
@@ -330,7 +333,9 @@ def _reads_data(call: Call) -> bool:
         ("os.", "shutil", "sys", "subprocess", "logging", "matplotlib")
     ):
         return False
-    by_name = "read" in call.name.lower() or call.name.startswith(("load", "from_file", "fetch", "scan_"))
+    by_name = call.name.endswith("read") or call.name.startswith(
+        ("read", "load", "from_file", "fetch", "scan_")
+    )
     by_path = (
         call.name.islower()
         and any("/" in path for path in call.argument(0).strings)
@@ -339,15 +344,11 @@ def _reads_data(call: Call) -> bool:
     return by_name or by_path or call.module.endswith("datasets")
 
 
-def _norm(call: Call) -> Value:
-    result = computed(call.args[:1])
-    result.statistic = ("norm", flat(call.argument(0)))
-    return result
-
-
 def call_object(call: Call, called_as: str) -> Value:
     """Calling a library's object: a network gives model output, and a tokenizer or a loss does not."""
     names = [thing.name for thing in call.things]
+    if len(call.args) > 2 and any(name.startswith(("torchmetrics", "keras.metrics")) for name in names):
+        return scoring.metric(call)
     if learning.is_model(called_as) or (
         any(map(learning.is_model, names)) and not words(called_as) & learning.NOT_MODELS
     ):

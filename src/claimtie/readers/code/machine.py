@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from claimtie.readers.code.source import Source
-from claimtie.readers.code.values import DRAWN, NOTHING, PLAIN, STEERED, Kind, Origin, Value, steer
+from claimtie.readers.code.values import DRAWN, NOTHING, PLAIN, STEERED, Box, Kind, Origin, Value, steer
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +80,7 @@ class Function:
     scope: Scope
     owner: "Class | None" = None
     bound: tuple[Value, ...] = ()
+    preset: dict[str, Value] = field(default_factory=dict)
 
 
 @dataclass(slots=True, eq=False)
@@ -145,6 +146,10 @@ class Machine(ABC):
     stored: dict[str, list[Write]] = field(default_factory=dict)
     checkpoints: dict[Origin, Origin] = field(default_factory=dict)
     """For each test set, where this script keeps the weights that score best on it."""
+    forward_passes: dict[Origin, tuple[Value, Value]] = field(default_factory=dict)
+    """The latest model and input at each place where one is called."""
+    trained: dict[Box, Thing] = field(default_factory=dict)
+    """The rows that each of the project's own models was built from."""
     headers: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
     options: dict[str, Value] = field(default_factory=dict)
     """The defaults of command-line options."""

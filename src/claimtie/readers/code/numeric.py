@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from claimtie.readers.code import learning
+from claimtie.readers.code import scoring
 from claimtie.readers.code.arithmetic import EXTREMES, SPREADS, binary
 from claimtie.readers.code.containers import ROW, element, lookup, picked
 from claimtie.readers.code.machine import Call, Function
@@ -31,6 +31,8 @@ def elementwise(call: Call) -> Value:
     if value.boxes and not call.module:
         return value
     result = combine(call.args or [PLAIN])
+    if "nan" in call.keywords:
+        return join([result, call.keywords["nan"]])
     if result.real is None and call.name in {"square", "abs"} and result.has(Kind.SAMPLE):
         return computed([result])
     if call.name in {"square", "abs"} and result.real:
@@ -57,13 +59,13 @@ def reduction(call: Call) -> Value:
         if floors and result.has(Kind.SCORE):
             return join([result, *floors])
         if call.machine.loops and _keeps_the_best(call):
-            return result.marked(*learning.chosen(call.machine, call.node, result, call.name))
+            return result.marked(*scoring.chosen(call.machine, call.node, result, call.name))
         return result
     content = flat(whole)
     across_methods = any(box.by_name or (len(box.fields) > 1 and not box.swept) for box in whole.boxes)
     marks = []
     if call.name in {"max", "min", "amax", "nanmax"} and (across_settings(whole) or _scores_each(call)):
-        marks = learning.chosen(call.machine, call.node, ranked(call), call.name)
+        marks = scoring.chosen(call.machine, call.node, ranked(call), call.name)
     if "key" in call.keywords:
         return picked(element(whole), marks)
     result = combine([content])
@@ -129,7 +131,7 @@ def position(call: Call) -> Value:
         classes = [call.origin(Kind.CLASS)] if content.has(Kind.MODEL) else []
         decision = combine([content])
         return decision.traced(without(content.real, Kind.CIRCULAR), decision.made).marked(*classes)
-    marks = learning.chosen(call.machine, call.node, content, call.name) if across_settings(whole) else []
+    marks = scoring.chosen(call.machine, call.node, content, call.name) if across_settings(whole) else []
     return computed([whole]).marked(*marks)
 
 
@@ -173,7 +175,7 @@ def ordered(call: Call) -> Value:
             )
         )
         scores = scores if scores.has(Kind.SWEPT) else PLAIN
-    marks = tuple(learning.chosen(call.machine, call.node, scores))
+    marks = tuple(scoring.chosen(call.machine, call.node, scores))
     if not marks or not whole.boxes:
         return whole
     if call.name == "sort":
@@ -194,6 +196,12 @@ def optimised(call: Call) -> Value:
     if objective is None:
         return computed(call.inputs)
     scores = flat(call.machine.apply(objective, [computed([PLAIN])], {}, call.node))
-    for mark in learning.chosen(call.machine, call.node, scores):
+    for mark in scoring.chosen(call.machine, call.node, scores):
         call.machine.checkpoints |= dict.fromkeys(scores.origins(Kind.TEST), mark)
     return computed([scores])
+
+
+def norm(call: Call) -> Value:
+    result = computed(call.args[:1])
+    result.statistic = ("norm", flat(call.argument(0)))
+    return result

@@ -40,7 +40,7 @@ def length(call: Call) -> Value:
         return steer(PLAIN, combine(box.extent for box in value.boxes))
     if value.real is None:
         return PLAIN
-    return steer(PLAIN, value if value.has(Kind.CIRCULAR) else SIZE)
+    return steer(PLAIN, value if len(value.lineage) > 1 or value.has(Kind.CIRCULAR) else SIZE)
 
 
 def counter(call: Call) -> Value:
@@ -177,7 +177,12 @@ def attribute(call: Call) -> Value:
     names = call.argument(1)
     if not (names.exact and names.strings):
         return UNKNOWN
-    return join(call.machine.attribute(call.argument(0), name) for name in names.strings)
+    found = join(call.machine.attribute(call.argument(0), name) for name in names.strings)
+    return (
+        join([found, call.argument(2)])
+        if found.real is not None and call.argument(2).has(Kind.TYPED)
+        else found
+    )
 
 
 def joined_text(call: Call) -> Value:
@@ -268,3 +273,11 @@ def record_type(call: Call) -> Value:
     """namedtuple"""
     fields = flat(call.argument(1)).strings
     return reference(Class("", {}, [], [], [name for text in fields for name in re.findall(r"\w+", text)]))
+
+
+def environment(call: Call) -> Value:
+    default = call.argument(1, "default")
+    return Value(
+        made=frozenset({call.origin(Kind.SETTING), *default.origins(Kind.TYPED)}),
+        constants=default.constants or (HOLE,),
+    )

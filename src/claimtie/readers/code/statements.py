@@ -9,8 +9,9 @@ from claimtie.readers.code.arithmetic import binary
 from claimtie.readers.code.containers import collection, element, listed, lookup, part, store
 from claimtie.readers.code.expressions import Expressions
 from claimtie.readers.code.files import name_of
-from claimtie.readers.code.learning import chosen, named_part
+from claimtie.readers.code.learning import named_part
 from claimtie.readers.code.machine import Class, Function, Library, Loop, Scope
+from claimtie.readers.code.scoring import chosen
 from claimtie.readers.code.values import (
     DRAWN,
     NOTHING,
@@ -98,6 +99,8 @@ class Statements(Expressions):
             iterable = sequence([constant(0) if first.has(Kind.COUNTER) else first])
         for _ in self.turns(node, node.target, iterable):
             self.run(node.body)
+        if node.orelse:
+            self._alternatives(PLAIN, [(node.orelse, None)], exhaustive=False)
 
     def _define(self, node: ast.stmt) -> None:
         match node:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from claimtie.readers.code import learning, numeric, standard
+from claimtie.readers.code import learning, numeric, scoring, standard
 from claimtie.readers.code.containers import collection, element, frame, listed, picked, subset
 from claimtie.readers.code.machine import Call, Function
 from claimtie.readers.code.values import (
@@ -10,13 +10,16 @@ from claimtie.readers.code.values import (
     NOTHING,
     PLAIN,
     UNKNOWN,
+    Box,
     Kind,
     Value,
     combine,
     computed,
     flat,
+    join,
     mapping,
     measured,
+    reference,
     sequence,
 )
 
@@ -31,13 +34,22 @@ def stacked(call: Call) -> Value:
         by_rows = (
             call.name != "hstack" and not call.keywords and len(blocks[0].rows) == 1 and _is_unsplit(whole)
         )
-        copied = by_rows and blocks[0].lineage & blocks[-1].lineage and whole.has(*DRAWN)
+        copied = (
+            by_rows
+            and blocks[0].lineage & blocks[-1].lineage
+            and (whole.has(*DRAWN) or len(blocks[-1].rows) > 1)
+        )
         return measured([*(combine(blocks).real or ()), *[call.origin(Kind.FITTED, "copies")] * bool(copied)])
     return whole if whole is not NOTHING else UNKNOWN
 
 
 def data_frame(call: Call) -> Value:
-    return frame(call.argument(0, "data"), call.keywords.get("columns", NOTHING))
+    data = call.argument(0, "data")
+    return (
+        reference(Box("frame", born=call.machine.steps))
+        if data is NOTHING
+        else frame(data, call.keywords.get("columns", NOTHING))
+    )
 
 
 def rows(call: Call) -> Value:
@@ -53,7 +65,8 @@ def dataset(call: Call) -> Value:
     if any(box.shape == "object" for box in value.boxes):
         item = call.machine.apply(call.machine.attribute(value, "__getitem__"), [PLAIN], {}, call.node)
         return collection(item, standard.SIZE)
-    return subset(value, call.argument(1)) if call.name == "Subset" and value.real is not None else value
+    rows = call.argument(1) if call.name == "Subset" else call.keywords.get("sampler")
+    return subset(value, rows) if rows and value.real is not None else value
 
 
 def some_rows(call: Call) -> Value:
@@ -75,7 +88,13 @@ def assign(call: Call) -> Value:
             ),
         )
     result = table.traced(table.real, table.made)
-    result.columns = {**(table.columns or {}), **call.keywords}
+    added = {
+        name: call.machine.apply(v, [table], {}, call.node)
+        if any(isinstance(r, Function) for r in v.refs)
+        else v
+        for name, v in call.keywords.items()
+    }
+    result.columns = {**(table.columns or {}), **added}
     return result
 
 
@@ -100,6 +119,20 @@ def enriched(call: Call) -> Value:
         and len(call.args) > 2
     ):
         return mapped(replace(call, args=call.args[1:]))
+    if (
+        call.name == "map"
+        and table.real is not None
+        and table.has(Kind.DATA)
+        and any(isinstance(r, Function) for r in call.argument(1).refs)
+    ):
+        added = call.machine.apply(call.argument(1), [element(table)], {}, call.node)
+        columns = {
+            str(key): value for box in added.boxes for key, value in box.fields.items() if box.shape == "dict"
+        }
+        if columns or added.has(Kind.MODEL):
+            return assign(replace(call, keywords=columns)) if columns else flat(added)
+    if call.name == "fillna" and flat(table).has(Kind.SCORE):
+        return join([table, *given])
     if call.name == "fillna":
         return table.marked(*marks) if marks else table
     result = computed(call.inputs).marked(*marks)
@@ -136,7 +169,7 @@ def associated(call: Call) -> Value:
     """Correlations and tests over all rows, by which features may then be picked."""
     result, whole = computed(call.inputs), combine(call.args)
     if len(call.args) > 1 and whole.has(Kind.MODEL):
-        return learning.metric(call)
+        return scoring.metric(call)
     unsplit = whole.has(Kind.DATA) and len(whole.rows) == 1 and _is_unsplit(whole)
     return result.marked(call.origin(Kind.FITTED, "ranking")) if unsplit else result
 
