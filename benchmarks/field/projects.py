@@ -45,8 +45,8 @@ class FieldProject(BaseModel):
     repo: str
     commit: str
     path: str
-    paper: str
-    label: Literal["honest", "mistakes", "fabricated"]
+    paper: str | None = None
+    label: Literal["honest", "mistakes", "fabricated"] | None = None
     faults: list[Fault] = []
     extra_drop: list[str] = []
     numbers: list[Label] = []
@@ -71,16 +71,16 @@ class FieldSet(BaseModel):
         root = work / project.name
         if root.is_dir():
             return root
-        clone = _clone(project.repo, clones)
+        clone = clone_of(project.repo, clones)
         work.mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(dir=work))
-        entries = _git(clone, "ls-tree", "-r", "--long", "-z", f"{project.commit}:{project.path}")
+        entries = git(clone, "ls-tree", "-r", "--long", "-z", f"{project.commit}:{project.path}")
         for entry in entries.decode().split("\0")[:-1]:
             details, _, file = entry.partition("\t")
             mode, _, blob, size = details.split()
             if mode.startswith("100") and size.isdigit() and self._keeps(project, file, int(size)):
                 (staging / file).parent.mkdir(parents=True, exist_ok=True)
-                (staging / file).write_bytes(_git(clone, "cat-file", "blob", blob))
+                (staging / file).write_bytes(git(clone, "cat-file", "blob", blob))
         return staging.rename(root)
 
     def _keeps(self, project: FieldProject, file: str, size: int) -> bool:
@@ -93,7 +93,7 @@ class FieldSet(BaseModel):
         )
 
 
-def _clone(repo: str, clones: Path) -> Path:
+def clone_of(repo: str, clones: Path) -> Path:
     """The clone named OWNER+NAME, fetched from GitHub if it is not there."""
     clone = clones / repo.replace("/", "+")
     if not clone.exists():
@@ -101,5 +101,5 @@ def _clone(repo: str, clones: Path) -> Path:
     return clone / "repo" if (clone / "repo" / "HEAD").exists() else clone
 
 
-def _git(clone: Path, *arguments: str) -> bytes:
+def git(clone: Path, *arguments: str) -> bytes:
     return subprocess.run(["git", "-C", clone, *arguments], check=True, capture_output=True).stdout

@@ -1,0 +1,1 @@
+"""How many `fail` findings on public agent-made projects are right."""
