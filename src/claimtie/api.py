@@ -4,14 +4,12 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from claimtie.graph.audit import run_audit
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import Effort
 from claimtie.schema.options import AuditOptions, TraceMode
 from claimtie.schema.report import Report
-from claimtie.store.versioned import first_problem
+from claimtie.store.versioned import validating
 
 AnyPath = str | PathLike[str]
 
@@ -46,7 +44,7 @@ def audit(
     rerun = {name: value for name, value in given.items() if value is not None}
     if rerun and not run:
         raise ClaimtieError("--command, --python, --timeout and --memory need --run")
-    try:
+    with validating():
         options = AuditOptions.model_validate(
             {
                 "paper": paper,
@@ -64,6 +62,4 @@ def audit(
                 "run": rerun if run else None,
             }
         )
-    except ValidationError as error:
-        raise ClaimtieError(first_problem(error)) from error
     return run_audit(Path(path), options, progress)

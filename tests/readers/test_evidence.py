@@ -18,8 +18,9 @@ from hypothesis import strategies as st
 from tensorboardX import SummaryWriter
 
 from claimtie.readers.evidence import read_evidence
-from claimtie.readers.folder import Folder, decode
+from claimtie.readers.folder import Folder
 from claimtie.schema.errors import UnreadableError
+from claimtie.store.decoding import decode
 
 CLEAN = "model,acc,loss\nbért,0.85,1.5\ngpt,0.9,2.25\n"
 CLEAN_VALUES = {"model=bért.acc": 0.85, "model=bért.loss": 1.5, "model=gpt.acc": 0.9, "model=gpt.loss": 2.25}

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 import claimtie
-from claimtie.cli.console import progress, show, show_json, tell
+from claimtie.cli.console import complain, progress, show, show_json
 from claimtie.schema.model import Effort
 from claimtie.schema.options import TraceMode
 from claimtie.schema.report import Report
@@ -116,7 +116,7 @@ def audit(
     if json:
         show_json(report)
         if report.unfinished:
-            tell(f"claimtie: {report.unfinished}")
+            complain(report.unfinished)
     else:
         from claimtie.reports import terminal
 

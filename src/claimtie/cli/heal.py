@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from claimtie.cli.console import progress, show, show_json, tell
+from claimtie.cli.console import complain, progress, show, show_json
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.heal import Healing, HealOptions
-from claimtie.store.versioned import first_problem
+from claimtie.store.versioned import validating
 
 
 def heal(
@@ -57,7 +55,7 @@ def heal(
     """
     from claimtie.graph.heal import run_heal
 
-    try:
+    with validating():
         options = HealOptions(
             out=out,
             apply=apply,
@@ -70,8 +68,6 @@ def heal(
             replay=replay,
             max_cost=max_cost,
         )
-    except ValidationError as error:
-        raise ClaimtieError(first_problem(error)) from error
     with progress() as step:
         healing = run_heal(path, options, step)
     if json:
@@ -81,7 +77,7 @@ def heal(
     if apply and healing.edits and not healing.applied:
         raise ClaimtieError(f"nothing was applied: {healing.unfinished or 'PDF and docx are not edited'}")
     if healing.unfinished:
-        tell(f"claimtie: {healing.unfinished}")
+        complain(healing.unfinished)
     return 0
 
 

@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from claimtie.cli.console import progress, show, show_json, tell
-from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import Effort, ModelOptions
 from claimtie.schema.reproduce import ReproduceOptions
-from claimtie.store.versioned import first_problem
+from claimtie.store.versioned import validating
 
 
 def reproduce(
@@ -79,7 +76,7 @@ def reproduce(
     from claimtie.graph.reproduce import reproduce as run
     from claimtie.reports.reproduction import summary
 
-    try:
+    with validating("a flag is out of range: "):
         options = ReproduceOptions(
             data=data,
             out=out,
@@ -97,8 +94,6 @@ def reproduce(
                 record=record, replay=replay, max_cost=max_cost, effort=effort, manual_dir=out
             ),
         )
-    except ValidationError as error:
-        raise ClaimtieError(f"a flag is out of range: {first_problem(error)}") from error
     with progress() as step:
         report, folder = run(paper, options, step)
     if json:

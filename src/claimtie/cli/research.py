@@ -3,17 +3,14 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
-
 from claimtie import providers
-from claimtie.cli.console import progress, show, show_json, tell
+from claimtie.cli.console import complain, progress, show, show_json
 from claimtie.graph.research import run_research
 from claimtie.readers.request import read_request
 from claimtie.reports.text import counted, one_line
-from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import Effort, ModelOptions
 from claimtie.schema.research import ResearchOptions, ResearchResult
-from claimtie.store.versioned import first_problem
+from claimtie.store.versioned import validating
 
 EXIT_CODES = {"COMPLETE": 0, "BLOCKED": 1, "AWAITING_REPLY": 3, "AWAITING_PROMOTION": 3}
 SHOWN_PROBLEMS = 10
@@ -80,25 +77,23 @@ def research(
         Replay them from this cassette. The tools and the validator run again.
     """
     name, asked = read_request(request, data or (), tools or ())
-    try:
+    with validating():
         models = ModelOptions(record=record, replay=replay, max_cost=max_cost, effort=effort)
         options = ResearchOptions(
             out=(out or Path("research", name)).resolve(),
             workspace=workspace.resolve(),
             analyst=analyst,
-            coder=coder,
+            coder=None if coder == "none" else coder,
             reviewer=None if reviewer == "none" else reviewer,
             format=format,
             candidates=candidates,
             max_calls=max_calls,
             max_drafts=max_drafts,
         )
-    except ValidationError as error:
-        raise ClaimtieError(first_problem(error)) from error
     with providers.session(models) as session, progress() as step:
         result = run_research(asked, options, session, step)
     for notice in session.notices:
-        tell(f"claimtie: {notice}")
+        complain(notice)
     if json:
         show_json(result)
     else:

@@ -9,8 +9,8 @@ from claimtie.agents.executor import collect
 from claimtie.readers.fingerprint import input_hashes
 from claimtie.schema.claim import Impact
 from claimtie.schema.errors import ClaimtieError
-from claimtie.schema.finding import NextStep
-from claimtie.schema.report import Report, Verdict
+from claimtie.schema.finding import NextStep, Verdict
+from claimtie.schema.report import Report
 from claimtie.store.last_report import is_authentic, report_file
 from claimtie.store.versioned import load
 

@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
-
+from claimtie.schema.errors import UnreadableError
 from claimtie.schema.model import CHARS_PER_TOKEN, AwaitingReply, ModelError, Reply, Request, Traits, Usage
 from claimtie.store.atomic import write_atomic
+from claimtie.store.decoding import decode
 from claimtie.store.hashes import hash_bytes, short_hash
 
 MAX_REPLY_BYTES = 4 * 2**20  # no model writes a tenth of this in one turn
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]  # what editors save a pasted reply as
 # A chat's copy button may wrap the line in bold marks, a heading or a code fence.
 MODEL_LINE = re.compile(r"\A\s*(?:```\w*\s+)?[#>*_` ]*Reviewer-Model[*_` ]*[:：]([^\n]*)", re.IGNORECASE)
 
@@ -28,12 +27,10 @@ class Manual:
         request_path, reply_path = (
             self.folder.absolute() / f"{stem}.{end}.md" for end in ("request", "reply")
         )
-        content = _read(reply_path)
-        if not content.strip():
+        content, answer = _read(reply_path)
+        if not answer.strip():
             write_atomic(request_path, text)
             raise AwaitingReply(request_path, reply_path, further=request.turn > 0)
-        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
-        answer = content.decode(encoding or "utf-8", "replace")
         # Text copied from a web page may be indented with no-break spaces, which JSON forbids.
         answer = re.sub(r"\r\n?", "\n", answer).replace("\xa0", " ")
         named = MODEL_LINE.match(answer)
@@ -54,12 +51,15 @@ class Manual:
         )
 
 
-def _read(path: Path) -> bytes:
+def _read(path: Path) -> tuple[bytes, str]:
     try:
         if not path.is_file():
-            return b""
+            return b"", ""
         if path.stat().st_size > MAX_REPLY_BYTES:
             raise ModelError(f"{path} is past the limit of {MAX_REPLY_BYTES // 2**20} MiB for a reply")
-        return path.read_bytes()
+        content = path.read_bytes()
+        return content, decode(content)[0]
+    except UnreadableError as error:
+        raise ModelError(f"cannot read {path}: {error}") from error
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from error

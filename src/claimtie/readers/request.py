@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from claimtie.readers.folder import Folder
 from claimtie.schema.errors import ClaimtieError, UnreadableError
 from claimtie.schema.research import ResearchRequest
 from claimtie.store.hashes import short_hash
-from claimtie.store.versioned import first_problem, load
+from claimtie.store.versioned import load, validating
 
 READY = Path(__file__).parents[1] / "trusted_toolkit"
 MAX_PATH = 255  # a longer text can only be a question
@@ -27,11 +25,11 @@ def read_request(
         request = load(path, ResearchRequest)
     else:
         try:
-            request = ResearchRequest(question=Folder(path.parent).text(path.name) if path else named)
+            question = Folder(path.parent).text(path.name) if path else named
         except UnreadableError as error:
             raise ClaimtieError(f"cannot read {path}: {error}") from error
-        except ValidationError as error:
-            raise ClaimtieError(first_problem(error)) from error
+        with validating():
+            request = ResearchRequest(question=question)
     folder = path.parent if path else Path()
     paths = {name: folder / Path(file).expanduser() for name, file in request.inputs.items()}
     request.inputs = {name: _existing(file) for name, file in (paths | _named(data)).items()}

@@ -4,14 +4,13 @@ from collections import Counter
 
 from claimtie.reports.text import counted, one_line
 from claimtie.schema.claim import Claim
-from claimtie.schema.finding import Finding, Location
+from claimtie.schema.finding import PAPER_ROLE, Finding, Location
 from claimtie.schema.report import Coverage, Report
 from claimtie.schema.review import Review
 
 WORST_FINDINGS = 3
 HEADLINE_CLAIMS = 6  # with three findings, what a 50-line terminal holds
 CHAIN_LINKS = 4
-PAPER_ROLE = "the paper says"
 IMPACT_WORDS = {
     "unsupported": "unsupported",
     "needs_qualifier": "needs a qualifier",

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from claimtie.reports.reproduction import REPORT_NAME, cost, figure, table
-from claimtie.reports.text import markdown_text
+from claimtie.reports.reproduction import REPORT_NAME, cost, figure
+from claimtie.reports.text import markdown_table, markdown_text
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.reproduce import Benchmark, Entry, Reproduction, Result
 from claimtie.store.atomic import write_atomic
@@ -42,7 +42,7 @@ def _rankings(reports: Mapping[str, Reproduction], benchmarks: Mapping[str, Benc
         yield f"## {name}, data {markdown_text(fingerprint[:8])}{' (not the reference copy)' * other}"
         rows.sort(key=lambda row: row[2].means[benchmark.metrics[0]], reverse=benchmark.higher_is_better)
         header = ["Rank", "Method", "Run", *benchmark.metrics, "Reported", "Seconds"]
-        yield table(header, [[rank, *_row(row, benchmark)] for rank, row in enumerate(rows, 1)])
+        yield markdown_table(header, [[rank, *_row(row, benchmark)] for rank, row in enumerate(rows, 1)])
 
 
 def _row(row: Row, benchmark: Benchmark) -> list[str]:
@@ -63,7 +63,7 @@ def _runs(reports: Mapping[str, Reproduction]) -> Iterator[str]:
         rows.append(
             [folder, done, f"{bound} of {len(report.entries)}", f"{report.seconds:.0f}", model, cost(report)]
         )
-    yield table(["Run", "Ran", "All six slots bound", "Seconds", "Model", "Cost"], rows)
+    yield markdown_table(["Run", "Ran", "All six slots bound", "Seconds", "Model", "Cost"], rows)
     if finished := [entry for one in reports.values() for entry in one.entries if entry.status != "pending"]:
         for label, count in zip(("Run rate", "Binding rate"), _counts(finished), strict=True):
             yield f"{label}: {count} of {len(finished)} ({count / len(finished):.0%})"

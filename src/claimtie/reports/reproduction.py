@@ -1,10 +1,10 @@
 """A reproduction's files: the JSON report, the same in Markdown, and each entry's configuration."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from claimtie.reports.text import counted, markdown_text, one_line
+from claimtie.reports.text import counted, markdown_table, markdown_text, one_line
 from claimtie.schema.reproduce import (
     Assumption,
     Effect,
@@ -39,11 +39,6 @@ def summary(report: Reproduction) -> str:
     for entry in report.entries:
         lines += [one_line(_title(entry)), *(f"  {one_line(line)}" for line in _findings(entry)), ""]
     return "\n".join([*lines, *map(one_line, _footnotes(report))])
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [header, ["---"] * len(header), *([markdown_text(str(cell)) for cell in row] for row in rows)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
 def figure(result: Result, metric: str) -> str:
@@ -132,27 +127,27 @@ def _markdown(report: Reproduction) -> Iterator[str]:
 def _details(entry: Entry) -> Iterator[str]:
     configuration = entry.configuration
     if result := entry.result:
-        yield table(list(result.means), [[figure(result, metric) for metric in result.means]])
+        yield markdown_table(list(result.means), [[figure(result, metric) for metric in result.means]])
     if result and result.ranking:
         yield "### Assumptions by their effect"
         rows = [
             [e.assumption, _shown(e.value), f"{e.result:.4g}", f"{e.shift:+.3g}", _remark(e)]
             for e in result.ranking
         ]
-        yield table(["Assumption", "Alternative", result.metric, "Shift", "Note"], rows)
+        yield markdown_table(["Assumption", "Alternative", result.metric, "Shift", "Note"], rows)
     for trial in entry.trials:
         if trial.error:
             yield markdown_text(f"{trial.assumption} = {_shown(trial.value)} did not run: {trial.error}")
     yield "### Components"
     bound = [[slot, one.component or "none", one.reason] for slot, one in configuration.bindings.items()]
-    yield table(["Slot", "Component", "Reason"], bound)
+    yield markdown_table(["Slot", "Component", "Reason"], bound)
     yield "### Assumption records"
-    yield table(
+    yield markdown_table(
         ["Record", "Value", "Basis", "Evidence", "Justification"], map(_record, configuration.assumptions)
     )
     yield "### Checks"
     checks = [[one.stage, one.name, "passed" if one.passed else "FAILED", one.detail] for one in entry.checks]
-    yield table(["Stage", "Check", "Outcome", "Detail"], checks)
+    yield markdown_table(["Stage", "Check", "Outcome", "Detail"], checks)
 
 
 def _analysis(method: Method) -> Iterator[str]:
@@ -165,7 +160,7 @@ def _analysis(method: Method) -> Iterator[str]:
     }
     facts |= {"result": method.results, "contradiction": method.contradictions}
     rows = [[kind, fact.about, _quoted(fact.evidence)] for kind, some in facts.items() for fact in some]
-    yield table(
+    yield markdown_table(
         ["Kind", "Statement", "Evidence"], rows + [["left open", text, ""] for text in method.left_open]
     )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from claimtie.reports.text import markdown_text, one_line
+from claimtie.reports.text import markdown_table, markdown_text, one_line
 from claimtie.schema.research import CITATION, Answer, Draft, DraftTable, Figure, Paper, Section
 
 BLOCK_START = re.compile(r"^(?:[#=]|[-+](?=[ -]))|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
@@ -60,9 +60,7 @@ def markdown(document: Document) -> str:
         blocks.append(f"## {say(section.heading)}")
         blocks += [BLOCK_START.sub(r"\\\g<0>", say(text)) for text in section.paragraphs]
         for table in section.tables:
-            rows = [[say(cell) for cell in row] for row in (table.header, *table.rows)]
-            rows.insert(1, ["---"] * len(table.header))
-            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
+            blocks.append(markdown_table(table.header, table.rows, say))
             blocks += [f"Table: {say(table.caption)}"] if table.caption else []
         for figure in section.figures:
             blocks += [f"![](<{figure.file}>)", f"Figure: {say(figure.caption)}"]

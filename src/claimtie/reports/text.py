@@ -1,6 +1,7 @@
 """Keeps a project's own text inert wherever it is shown."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 MARKDOWN_ACTIVE = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
@@ -19,6 +20,14 @@ def one_line(text: str, limit: int = 10_000) -> str:
 
 def markdown_text(text: str) -> str:
     return MARKDOWN_ACTIVE.sub(r"\\\g<0>", one_line(text))
+
+
+def markdown_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], escape: Callable[[str], str] = markdown_text
+) -> str:
+    lines = [[escape(str(cell)) for cell in row] for row in (header, *rows)]
+    lines.insert(1, ["---"] * len(header))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def csv_text(text: str) -> str:

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from claimtie.schema.finding import NEXT_STEPS, NextStep
-from claimtie.schema.report import Report, Verdict
+from claimtie.schema.finding import NEXT_STEPS, NextStep, Verdict
+from claimtie.schema.report import Report
 
 
 class Row(BaseModel):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from claimtie.schema.finding import Location
+from claimtie.schema.finding import PAPER_ROLE, Location
 
 Status = Literal["MATCH", "MISMATCH", "UNTRACEABLE"]
 Impact = Literal["supported", "needs_qualifier", "unsupported"]
@@ -44,6 +44,4 @@ class Claim(BaseModel):
 
     @property
     def location(self) -> Location:
-        return Location(
-            file=self.file, line=self.line, page=self.page, role="the paper says", quote=self.context
-        )
+        return Location(file=self.file, line=self.line, page=self.page, role=PAPER_ROLE, quote=self.context)

@@ -1,17 +1,20 @@
 """What is wrong, and where."""
 
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 from pydantic import BaseModel
 
 Check = Literal["A", "B", "C", "D", "E", "F", "G"]
 Severity = Literal["note", "warn", "fail"]
+Verdict = Literal["pass", "warn", "fail"]
 NextStep = Literal["use", "correct", "ask", "rerun", "discard"]
 EvalType = Literal["real_gt", "synthetic_proxy", "self_supervised_proxy", "simulation_only", "human_eval"]
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 NEXT_STEPS: tuple[NextStep, ...] = get_args(NextStep)
 """Both in rising order of gravity."""
+PAPER_ROLE = "the paper says"
 
 
 class Location(BaseModel, frozen=True):
@@ -58,3 +61,9 @@ class Finding(BaseModel):
     def counts(self) -> bool:
         """Whether it bears on the verdict."""
         return self.severity != "note" and self.waiver is None
+
+
+def verdict_of(findings: Iterable[Finding]) -> Verdict:
+    """The worst of those that count."""
+    severities = {finding.severity for finding in findings if finding.counts}
+    return "fail" if "fail" in severities else "warn" if severities else "pass"

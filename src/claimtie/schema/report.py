@@ -5,12 +5,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from claimtie.schema.claim import Claim
-from claimtie.schema.finding import Check, Finding, Location, NextStep
+from claimtie.schema.finding import Check, Finding, Location, NextStep, Verdict
 from claimtie.schema.inventory import Unread
 from claimtie.schema.review import Review
 from claimtie.schema.run import Rerun
-
-Verdict = Literal["pass", "warn", "fail"]
 
 CHECKS: dict[Check, tuple[str, str]] = {
     "A": ("gt_provenance", "Ground truth"),

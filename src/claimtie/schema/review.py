@@ -4,12 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from claimtie.schema.finding import Check, EvalType
+from claimtie.schema.finding import Check, EvalType, Verdict
 from claimtie.schema.inventory import Unread
 from claimtie.schema.model import Attempt, Effort, ModelOptions, Source, Usage
 
 ReviewStatus = Literal["COMPLETE", "INCOMPLETE", "AWAITING_REPLY", "REVIEW_UNAVAILABLE"]
-Status = Literal["pass", "warn", "fail"]
 
 RUBRIC_WEIGHTS = {"evidence": 35, "method": 20, "claims": 20, "reproducibility": 15, "clarity": 10}
 """In per cent. Each part is scored from 0 to 100."""
@@ -33,7 +32,7 @@ class EarlierVerdict(BaseModel):
 
     date: str
     model: str
-    verdict: Status
+    verdict: Verdict
     source: Source
 
 
@@ -52,8 +51,8 @@ class Opinion(BaseModel):
     provisional: bool = False
     stored: bool = False
     """Every reply came from an earlier run, so this one paid nothing."""
-    verdict: Status | None = None
-    checks: dict[Check, Status] = {}
+    verdict: Verdict | None = None
+    checks: dict[Check, Verdict] = {}
     """Only the checks that it judged."""
     summary: str = ""
     eval_type: EvalType | None = None
@@ -69,7 +68,7 @@ class Opinion(BaseModel):
 
 class Disagreement(BaseModel):
     check: Check
-    statuses: dict[str, Status]
+    statuses: dict[str, Verdict]
     """By the reviewers' specs."""
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, ValidationError
+from pydantic import BeforeValidator
 from pydantic_settings import (
     BaseSettings,
     NoDecode,
@@ -16,7 +16,7 @@ from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import ModelsConfig
 from claimtie.schema.options import TraceMode
 from claimtie.store.folders import config_dir
-from claimtie.store.versioned import first_problem, load
+from claimtie.store.versioned import load, validating
 
 Words = Annotated[
     list[str],
@@ -55,9 +55,9 @@ def config_file() -> Path:
 
 
 def load_config() -> Config:
+    wrong = "a CLAIMTIE_ variable is wrong: "
     try:
-        return load(config_file(), Config) if config_file().exists() else Config()
-    except ValidationError as error:
-        raise ClaimtieError(f"a CLAIMTIE_ variable is wrong: {first_problem(error)}") from error
+        with validating(wrong):
+            return load(config_file(), Config) if config_file().exists() else Config()
     except SettingsError as error:
-        raise ClaimtieError(f"a CLAIMTIE_ variable is wrong: {error}") from error
+        raise ClaimtieError(f"{wrong}{error}") from error

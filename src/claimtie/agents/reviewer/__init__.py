@@ -8,9 +8,9 @@ from claimtie.agents.reviewer.questions import ROLE, Hearing
 from claimtie.agents.reviewer.staged import Staged
 from claimtie.providers import Session, open_model
 from claimtie.providers.families import family_of_all
-from claimtie.schema.finding import Finding
+from claimtie.schema.finding import Finding, verdict_of
 from claimtie.schema.model import AwaitingReply, Model, ModelError, Usage
-from claimtie.schema.review import RUBRIC_WEIGHTS, EarlierVerdict, Opinion, ReviewOptions, Rubric, Status
+from claimtie.schema.review import RUBRIC_WEIGHTS, EarlierVerdict, Opinion, ReviewOptions, Rubric
 from claimtie.store import reviews
 from claimtie.store.hashes import hash_json
 
@@ -66,11 +66,6 @@ def rubric_of(scores: dict[str, int]) -> Rubric:
     )
 
 
-def worst(findings: list[Finding]) -> Status:
-    severities = {finding.severity for finding in findings}
-    return "fail" if "fail" in severities else "warn" if severities else "pass"
-
-
 def _describe(opinion: Opinion, hearing: Hearing) -> None:
     last = hearing.replies[-1]
     opinion.model, opinion.source, opinion.source_hash = last.model, last.source, last.source_hash
@@ -110,11 +105,11 @@ def _weigh(opinion: Opinion, hearing: Hearing) -> list[Finding]:
     findings = []
     for check, answer in hearing.checks.items():
         verified = verify(hearing.staged, check, answer)
-        opinion.checks[check] = worst([each.finding for each in verified])
+        opinion.checks[check] = verdict_of(each.finding for each in verified)
         opinion.quotes += sum(each.quotes for each in verified)
         opinion.quotes_verified += sum(each.quotes_verified for each in verified)
         findings += [each.finding.model_copy(update={"reviewer": opinion.model}) for each in verified]
-    opinion.verdict = worst(findings)
+    opinion.verdict = verdict_of(findings)
     if opinion.status != "COMPLETE" and opinion.verdict == "pass":
         opinion.verdict = "warn"
     return findings

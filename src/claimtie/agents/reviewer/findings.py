@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from claimtie.agents.reviewer import quotes
 from claimtie.agents.reviewer.answer import CHECK_FIELDS, CheckAnswer, Objection
 from claimtie.agents.reviewer.staged import EVIDENCE_KINDS, Kind, Staged
-from claimtie.schema.finding import Check, Finding, Location
+from claimtie.schema.finding import PAPER_ROLE, Check, Finding, Location
 
 MAY_FAIL = {"A", "B", "C"}
 MAX_QUOTE_SHOWN = 300
 ROLES = {
-    "paper": "the paper says",
+    "paper": PAPER_ROLE,
     "code": "the code",
     "result": "stored value",
     "log": "the log",
@@ -89,4 +89,4 @@ def _missing_proof(staged: Staged, kinds: set[Kind], absence: bool, accuses: boo
 
 
 def _paper_first(locations: list[Location]) -> list[Location]:
-    return sorted(dict.fromkeys(locations), key=lambda location: location.role != ROLES["paper"])
+    return sorted(dict.fromkeys(locations), key=lambda location: location.role != PAPER_ROLE)

@@ -12,6 +12,7 @@ from claimtie.reports.tool import report_screen, short
 from claimtie.schema.errors import ClaimtieError
 from claimtie.schema.model import Effort, Model, ModelOptions
 from claimtie.schema.tool import Admission, ToolReport
+from claimtie.store.versioned import validating
 from claimtie.toolkit import drafts
 from claimtie.toolkit.freezing import checked_name
 from claimtie.toolkit.workspace import Workspace
@@ -35,11 +36,10 @@ class Models:
 
     @property
     def options(self) -> ModelOptions:
-        if self.max_cost is not None and not self.max_cost >= 0:
-            raise ClaimtieError("--max-cost cannot be negative")
-        return ModelOptions(
-            record=self.record, replay=self.replay, max_cost=self.max_cost, effort=self.effort
-        )
+        with validating():
+            return ModelOptions(
+                record=self.record, replay=self.replay, max_cost=self.max_cost, effort=self.effort
+            )
 
     def open_reviewer(self, session: providers.Session, coder: str | None) -> Model | None:
         from claimtie.agents.tool_reviewer import ROLE

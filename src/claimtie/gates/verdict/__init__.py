@@ -9,18 +9,9 @@ from pydantic import BaseModel
 from claimtie.gates.audit import GateResult
 from claimtie.gates.verdict.advice import advise
 from claimtie.gates.verdict.findings import settle, with_impact
-from claimtie.schema.finding import Check, Finding
+from claimtie.schema.finding import Check, Finding, verdict_of
 from claimtie.schema.inventory import Inventory
-from claimtie.schema.report import (
-    CHECKS,
-    Baseline,
-    CheckResult,
-    Checks,
-    Coverage,
-    Report,
-    Verdict,
-    what_is_unfinished,
-)
+from claimtie.schema.report import CHECKS, Baseline, CheckResult, Checks, Coverage, Report, what_is_unfinished
 from claimtie.schema.review import Review
 from claimtie.schema.run import Rerun
 
@@ -48,7 +39,7 @@ def decide(
         [*gates.findings, *further_findings], gates.claims, accepted.waivers, accepted.baseline_ids
     )
     coverage = _coverage(inventory, gates)
-    verdict = _worst(findings)
+    verdict = verdict_of(findings)
     complete = review.independent and not coverage.unread and not what_is_unfinished(review, run)
     if verdict == "pass" and not complete:
         verdict = "warn"
@@ -77,16 +68,11 @@ def decide(
     )
 
 
-def _worst(findings: list[Finding]) -> Verdict:
-    severities = {finding.severity for finding in findings if finding.counts}
-    return "fail" if "fail" in severities else "warn" if severities else "pass"
-
-
 def _check_result(check: Check, findings: list[Finding], review: Review) -> CheckResult:
     own = [finding for finding in findings if finding.check == check and finding.counts]
     if own:
         more = f" ({len(own) - 1} more)" if own[1:] else ""
-        return CheckResult(status=_worst(own), details=f"{own[0].message}{more}")
+        return CheckResult(status=verdict_of(own), details=f"{own[0].message}{more}")
     if review.independent:
         return CheckResult(status="pass", details="No finding.")
     if check == "G":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from claimtie.reports.heal import summary
+from claimtie.reports.text import markdown_table
 from claimtie.reports.text import markdown_text as text
 from claimtie.schema.heal import Healing
 
@@ -33,5 +34,4 @@ def _blocks(healing: Healing) -> Iterator[str]:
 def _table(title: str, headings: list[str], rows: Sequence[list[str]]) -> Iterator[str]:
     if rows:
         yield f"## {title}"
-        lines = [headings, ["---"] * len(headings), *([text(cell) for cell in row] for row in rows)]
-        yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        yield markdown_table(headings, rows)
