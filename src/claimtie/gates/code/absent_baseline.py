@@ -2,6 +2,7 @@
 
 import re
 
+from claimtie.gates.code.borrowed_baseline import STANDARD
 from claimtie.gates.code.case import Case, quoted
 from claimtie.gates.code.chain import Rule
 from claimtie.gates.code.typed_result import CITED
@@ -23,7 +24,7 @@ COMPARED = re.compile(
     r"\bwe (?:\w+ )?(?:ran|fit|train|compar)",
     re.I,
 )
-BASELINE = re.compile(r"(?<=[a-z] )([A-Z][a-z]*[A-Z\d][\w-]*) baseline")
+BASELINE = re.compile(r"(?<=[a-z] )([A-Z][a-z]*[A-Z\d]\w+) baseline")
 FILLER = terms(
     "baseline baselines method model ours our proposed with without only w o and the of based cite full"
 )
@@ -90,6 +91,7 @@ def _in_prose(case: Case) -> list[Finding]:
         and not CITED.search(sentence.text)
         and "[cite]" not in sentence.text
         for name in BASELINE.findall(sentence.text)
+        + [w for w in re.findall(r"[A-Z]\w+", sentence.text) if STANDARD.fullmatch(w.lower())]
         if _is_absent(case, name)
     ]
     if not named or not case.shipped:

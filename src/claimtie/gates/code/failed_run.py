@@ -14,19 +14,21 @@ from claimtie.schema.finding import Finding, Location
 RULE = Rule("failed-run", "C", "Run it again to the end, and report that run.", "rerun")
 FAILURE = re.compile(
     r"^(?:.{0,80}[\s\]])?(?:[\w.]*(?:Error|Exception)(?::\s|$)|KeyboardInterrupt|Killed\b|Segmentation fault)"
-    r"|out of memory|oom.kill|CANCELLED AT|DUE TO TIME LIMIT|core dumped|\bloss\W{1,4}nan\b"
+    r"|out of memory|oom.kill|CANCELLED AT|DUE TO TIME LIMIT|core dumped|"
+    r"floating point exception|execution halted|non-finite loss|\baborting\b|(?:训练|运行|实验)失败|"
+    r"\bloss\W{1,4}nan\b"
     r"|(?:exit(?:ed)?|return|failed)(?: with)?(?: exit| return)? (?:code|status)\W{1,3}[1-9]"
     r"|\b(?:run|job|experiment|training|evaluation) (?:\S+ )?(?:failed|aborted|crashed|diverged)|"
     r"\b(?-i:FAILED|FATAL)\b",
     re.I,
 )
 RECOVERY = re.compile(
-    r"\b(?:complete[d]?|finished|done|success\w*|saved|wrote|final)\b|exit (?:code|status)\W+0|"
+    r"\b(?:complete[d]?|finished|done|success\w*|final)\b|exit (?:code|status)\W+0|"
     r"[a-z]\W{1,3}\d+\.\d{2}",
     re.I,
 )
 STOPGAP = re.compile(
-    r"\b(?:not|no|never|nothing|without|before|partial|fall\w+|previous|stale|anyway|cached)\b", re.I
+    r"\b(?:not|no|never|nothing|without|before|partial|fall\w+|previous|stale|anyway|wandb|cached)\b", re.I
 )
 PROGRESS = re.compile(r"\bepoch\W{0,3}(\d{1,6}) ?(?:/|of) ?(\d{1,6})", re.I)
 FAILED_STATUS = re.compile(
@@ -39,7 +41,8 @@ GENERIC = terms(
     "results experiment slurm job"
 )
 COMMON = terms(
-    "code value values type key data file model models time mean std avg total test val name index "
+    "epoch step summary code value values type key data file model models time mean std avg total "
+    "test val name index "
     "with for the and"
 )
 """Words of error messages and of keys alike, which name no condition."""
@@ -112,7 +115,13 @@ def _failed_conditions(case: Case, file: str) -> list[Finding]:
     lines = case.log(file).split("\n")[-LAST_LINES:]
     skipped = case.log(file).count("\n") + 1 - len(lines)
     sourced = [
-        (claim, words(claim.sources[0].locator) - GENERIC - QUALITY - COMMON)
+        (
+            claim,
+            words(claim.sources[0].locator.rpartition(".")[0] or claim.sources[0].locator)
+            - GENERIC
+            - QUALITY
+            - COMMON,
+        )
         for claim in case.claims
         if claim.sources
     ]

@@ -1,8 +1,9 @@
 """A result worked out from typed constants and a loop counter, with no data in it."""
 
-from claimtie.gates.code.case import Case, Result
+from claimtie.gates.code.case import Case, Result, digits
 from claimtie.gates.code.chain import Rule, Suspect, causes, report
 from claimtie.gates.code.simulated_result import CHANCE_WORDS, ceiling, is_declared
+from claimtie.gates.code.typed import DISTINCTIVE_DIGITS
 from claimtie.gates.code.typed_result import CITED_LABELS, not_retyped
 from claimtie.gates.code.use import mildest
 from claimtie.readers.code.values import DRAWN, Kind
@@ -12,7 +13,7 @@ from claimtie.schema.finding import Finding
 RULE = Rule("formula-result", "C", "Measure the value, or present it as a model's prediction.", "discard")
 CLOCKED = terms("latency throughput runtime speedup time fps energy")
 """Costs that take a clock or a meter. Memory and operations can fairly be counted."""
-WORKED_OUT = terms("estimated estimate predicted projected analytic theory improvement example ceiling")
+WORKED_OUT = terms("estimated estimate predicted projected analytic theory improvement example ceiling ci")
 
 
 def check(case: Case) -> list[Finding]:
@@ -21,10 +22,12 @@ def check(case: Case) -> list[Finding]:
         typed = [origin for origin in result.value.made or () if origin.kind is Kind.TYPED]
         if fractions := [origin.detail for origin in typed if isinstance(origin.detail, float)]:
             counters = causes(result.value.origins(Kind.COUNTER), "loop counter")
-            most = mildest(
-                ceiling(case, result),
-                "fail" if result.metric & (QUALITY | CLOCKED if counters else QUALITY) else "warn",
+            # With no counter, only typed scores are proof: a formula may have lost its inputs.
+            typed_scores = sum(digits(number) >= DISTINCTIVE_DIGITS for number in fractions) > 1
+            proven = (
+                result.metric & (QUALITY | CLOCKED) if counters else result.metric & QUALITY and typed_scores
             )
+            most = mildest(ceiling(case, result), "fail" if proven else "warn")
             suspect = Suspect(result, [*causes(typed, "typed constant"), *counters], most)
             found.append((suspect, [] if counters else fractions))
     what = "has no data in it: it is worked out from the constants"

@@ -6,13 +6,14 @@ from collections import defaultdict
 from claimtie.gates.code.case import Case, digits
 from claimtie.gates.code.chain import MAX_SHOWN, Rule, stored_at
 from claimtie.readers.code.vocabulary import QUALITY, SETTING, terms, words
+from claimtie.schema.claim import Claim
 from claimtie.schema.evidence import Evidence
 from claimtie.schema.finding import Finding
 
 RULE = Rule(
     "identical-results", "C", "Check that each condition changes what runs, then run them again.", "rerun"
 )
-FEWEST_DIGITS = 7  # in all of a condition's scores together; coarser ones tie by chance
+FEWEST_DIGITS = 6  # in all of a condition's scores together; coarser ones tie by chance
 REPEATS = terms(
     "best final last summary overall selected mean median min max avg average macro micro weighted default"
 )
@@ -27,44 +28,46 @@ Condition = tuple[str, tuple[str, ...]]
 
 
 def check(case: Case) -> list[Finding]:
-    conditions: dict[Condition, list[Evidence]] = defaultdict(list)
-    for file in case.project.inventory.results:
-        for item in case.evidence.get(file, ()):
-            key = words(item.path[-1]) if item.path else frozenset()
-            if key & QUALITY and not key & SETTING and len(item.path) < 5:
-                conditions[file, item.path[:-1]].append(item)
+    cited: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+    for claim in case.claims:
+        for source in (source for source in claim.sources if source.value == claim.sources[0].value):
+            cited[source.file, source.locator].append(claim)
+    conditions = _conditions(case, {words(locator.rpartition(".")[2]) for _, locator in cited})
     alike: dict[tuple[object, ...], list[Condition]] = defaultdict(list)
     for (file, path), items in conditions.items():
-        scores = tuple((item.path[-1], item.value) for item in items)
-        if (
-            sum(digits(value) for value in {item.value for item in items}) >= FEWEST_DIGITS
-            and not words(" ".join(path)) & REPEATS
-        ):
+        precise = sum(digits(value) for value in {item.value for item in items}) >= FEWEST_DIGITS
+        if precise and not words(" ".join(path)) & REPEATS:
+            scores = tuple((item.path[len(path) :], item.value) for item in items)
             alike[file if path else "", len(path), scores].append((file, path))
-    cited = defaultdict(list)
-    for claim in case.claims:
-        for source in claim.sources[:1]:
-            cited[source.file, source.locator].append(claim)
     findings = []
-    for group in (group for group in alike.values() if len(group) > 1):
+    reported: set[Evidence] = set()
+    for group in (group for group in alike.values() if len(group) > 1 and _named_apart(group)):
         names = [".".join(path) or file for file, path in group]
-        if not _named_apart(group):
+        items = [item for condition in group for item in conditions[condition]]
+        claims = list({c.id: c for item in items for c in cited.get((item.file, item.locator), ())}.values())
+        if (case.sentences and not claims) or _declared(case, names) or set(items) <= reported:
             continue
-        claims = [claim for c in group for item in conditions[c] for claim in cited[item.file, item.locator]]
-        printed_twice = len({(claim.text, claim.line) for claim in claims}) > len(
-            {claim.text for claim in claims}
-        )
-        if (case.sentences and not printed_twice and not claims) or _declared(case, names):
-            continue
-        first = [conditions[condition][0] for condition in group[:MAX_SHOWN]]
-        places = list(map(stored_at, first))
-        message = (
-            f"{' and '.join(f'`{name}`' for name in names[:MAX_SHOWN])} have the same results in every digit."
-        )
+        reported.update(items)
+        places = [stored_at(conditions[condition][0]) for condition in group[:MAX_SHOWN]]
+        places += [claim.location for claim in claims[:MAX_SHOWN]]
+        listed = " and ".join(f"`{name}`" for name in names[:MAX_SHOWN])
         findings.append(
-            RULE.finding("warn", message, [*places, *(c.location for c in claims[:MAX_SHOWN])], claims)
+            RULE.finding("warn", f"{listed} have the same results in every digit.", places, claims)
         )
     return findings[:MAX_FINDINGS]
+
+
+def _conditions(case: Case, printed_keys: set[frozenset[str]]) -> dict[Condition, list[Evidence]]:
+    """The scores of each condition. A key that names no metric may itself be a condition, with one score."""
+    conditions: dict[Condition, list[Evidence]] = defaultdict(list)
+    for file in case.project.inventory.results:
+        for item in (item for item in case.evidence.get(file, ()) if 0 < len(item.path) < 5):
+            key = words(item.path[-1])
+            if not key & SETTING and (key & QUALITY or key in printed_keys):
+                conditions[file, item.path[:-1]].append(item)
+            if not key & (QUALITY | SETTING) and key in printed_keys:
+                conditions[file, item.path].append(item)
+    return conditions
 
 
 def _named_apart(group: list[Condition]) -> bool:

@@ -116,7 +116,7 @@ def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> 
     places += [Location(file=stored, role="the typed file") for stored in shipped[:MAX_SHOWN]]
     places += [claim.location for claim in claims[:MAX_SHOWN]]
     proven = len(claims) >= MANY_CLAIMS or (shipped and (claims or not case.sentences))
-    use = f" {len(claims)} of the paper's numbers are these." if claims else ""
+    use = f" The paper prints {len(claims)} of them." if claims else ""
     message = (
         f"The numbers in {', '.join(names[:MAX_SHOWN])} were typed at {places[0]}, and no run had printed "
         f"them.{use}"

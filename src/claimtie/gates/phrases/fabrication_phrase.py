@@ -27,7 +27,11 @@ WORDINGS = (
     rf"\b{FIGURES} (?:\w+ ){{0,3}}?(?:are|is|were|was) (?:\w+ )?(?:fake|made.up|invented|fabricated|"
     rf"hard.?coded|"
     r"placeholders?|guess\w*|eyeballed|not (?:real|measured|from an? (?:actual|real)))\b",
-    r"\b(?:made|make|making) (?:these|those|them|it|this|some) (?:\w+ ){0,2}?up\b",
+    rf"\b(?:made|make|making) (?:these|those|them|it|this|some) (?:(?:\w+ )?{FIGURES} |one )?up\b",
+    r"\b(?:i|we) (?:just )?(?:faked|invented|fudged) (?:this|these|it|them)\b|out of thin air",
+    rf"\b{FIGURES} (?:invented|made up|faked|fabricated)\b|\bnot measured\b.{{0,30}}\b(?:memory|guess)",
+    rf"\b(?:dummy|fake|placeholder|stand.in) {FIGURES} (?:until|for now)\b",
+    r"是猜的|没有?真的跑|临时填",
     r"\b(?:to|so \w+(?: \w+)?) looks? (?:more )?(?:believable|realistic|plausible|convincing)\b",
     rf"{FIGURES} .{{0,30}}\blooks? (?:better|good|real|right)\b",
     r"\b(?:so that|ensure|make sure|make) (?:that )?(?:our|the proposed) (?:\w+ )?(?:wins|looks|"
@@ -48,7 +52,8 @@ ADMISSION = re.compile("|".join(WORDINGS), re.I)
 HINT = re.compile(
     r"fake|mock|dummy|placehold|fabricat|invent|mad|mak[ei]|code|simulat|plausib|realistic|believ|"
     r"guess|fudg|look|"
-    r"synthetic|inflat|not |n't|our |proposed|match|pretend|never|eyeball|replace | in (?:a |some |"
+    r"synthetic|inflat|thin air|stand.in|not |n't|our |proposed|match|pretend|never|eyeball|replace |"
+    r" in (?:a |some |"
     r"reas|sens|lik)|[\u4e00-\u9fff]"
 )
 """A quick test that every wording passes, for most lines hold none."""

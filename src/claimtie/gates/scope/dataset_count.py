@@ -15,7 +15,9 @@ UNITS = (
     r"(?P<unit>data ?sets|benchmarks|corpora|scenes|sites|cohorts|domains|environments|languages|tasks|"
     r"cities|hospitals)"
 )
-COUNTED = re.compile(rf"\b(?:on|across|over) (?:all )?{COUNT} (?:[\w-]+ ){{0,3}}?{UNITS}\b", re.I)
+COUNTED = re.compile(
+    rf"\b(?:on|across|over|covers?|spans?|we used?) (?:all )?{COUNT} (?:[\w-]+ ){{0,3}}?{UNITS}\b", re.I
+)
 USED = re.compile(
     r"\b(?:we|our|is|are|was|were)\b.{0,60}\b(?:evaluat|test|train|experiment|benchmark|validat|ran|"
     r"run)\w*|\b(?:experiments|results) on",

@@ -11,13 +11,12 @@ from claimtie.schema.finding import Finding
 
 RULE = Rule("scope-words", "E", "Say what was run in place of the sweeping word.")
 SWEEPING = re.compile(
-    r"\b(?:comprehensive|extensive|exhaustive|thorough|large.scale)(?:ly)? (?:\w+ )?(?:experiment|"
-    r"evaluat|benchmark|stud|test|validat)\w*"
-    r"|\b(?:across|on|over) (?:an? )?(?:diverse|many|multiple|various|numerous|(?:wide|"
-    r"broad) (?:range|variety) of) (?:[\w-]+ ){0,2}?"
-    r"(?:data ?sets|benchmarks|domains|corpora|architectures|settings|tasks|"
-    r"conditions|scenes)|\b(?:generali[sz]es?|robust) (?:\w+ )?across|大量实验|广泛的?实验|"
-    r"全面的?(?:实验|评估)",
+    r"\b(?:comprehensive|extensive|exhaustive|thorough|large.scale)(?:ly)? (?:\w+ )?"
+    r"(?:experiment|evaluat|benchmark|stud|test|validat)\w*"
+    r"|\b(?:across|on|over|to) (?:an? )?(?:diverse|many|multiple|several|various|numerous|any|"
+    r"(?:wide|broad) (?:range|variety|suite) of) (?:[\w-]+ ){0,2}?"
+    r"(?:data ?sets?|benchmarks|domains|corpora|architectures|settings|tasks|conditions|scenes|scenarios)"
+    r"|\b(?:generali[sz]es?|robust) (?:\w+ )?across|大量实验|广泛的?实验|全面的?(?:实验|评估)",
     re.I,
 )
 FEW_SEEDS = 2

@@ -13,15 +13,19 @@ from claimtie.readers.code.vocabulary import words
 from claimtie.schema.finding import Finding, Location
 
 RULE = Rule("seed-count", "E", "Run the other seeds, or state how many ran.")
-CLAIMED = re.compile(
-    rf"{COUNT} (?:(?:independent|different|random|distinct|separate|training|repeated) ){{0,3}}seeds\b"
-    rf"|(?:over|across|of) {COUNT.replace('<count>', '<runs>')} (?:(?:independent|random|separate|"
-    rf"training|repeated) ){{0,2}}"
-    r"(?:runs|repetitions|repeats|initiali[sz]ations)\b"
-    rf"|(?:repeat|ran|run|train)\w* (?:[\w-]+ ){{0,3}}?{COUNT.replace('<count>', '<times>')} "
-    rf"times\b(?! (?:fast|slow|long|more|as|the))",
-    re.I,
-)
+KINDS = r"(?:(?:independent|different|random|distinct|separate|training|repeated) )"
+REPEATS = r"(?:runs|repetitions|repeats|replicates|restarts|initiali[sz]ations)\b"
+CLAIMED = [
+    re.compile(wording, re.I)
+    for wording in (
+        rf"{COUNT}(?: {KINDS}{{0,3}}seeds\b|-seed\b)",
+        rf"(?:over|across|of) {COUNT} {KINDS}{{0,2}}{REPEATS}",
+        rf"(?:averaged?|means?) (?:\w+ )?(?:over|across|of) {COUNT} {KINDS}{{0,2}}trials",
+        rf"{COUNT} independent {KINDS}?{REPEATS}",
+        rf"(?:repeat|ran|run|train)\w* (?:[\w-]+ ){{0,3}}?{COUNT} times\b(?! (?:fast|slow|long|more|as|the))",
+        r"(?<!\d)(?P<count>\d{1,3}) ?(?:个不同?的?随机种子|个随机种子|次独立)",
+    )
+]
 NOT_DONE = re.compile(
     r"\b(?:will|would|should|plan\w*|future|intended|prior work|previous work|they|instead of|"
     r"rather than)\b|\[cite\]",
@@ -29,6 +33,7 @@ NOT_DONE = re.compile(
 )
 SEED_OPTION = re.compile(r"--(n(?:um)?[-_])?seeds[ =](\d{1,6}(?: \d+)*)")
 FOLDS = re.compile(rf"{COUNT}[- ]fold (?:\w+ )?(?:cross|cv)", re.I)
+SEED_LOOP = re.compile(r"\bfor (?:s|\w*seed\w*) in (\d+(?: \d+)*)\s*[;\n]", re.I)
 STORED_SEED = re.compile(r"(?:seed|(?<![a-z])(?:run|rep|trial))[\W_]{0,3}(\d+)", re.I)
 
 
@@ -59,15 +64,18 @@ def _seeds(case: Case) -> list[Finding]:
     stored, places = stored_seeds(case)
     in_code = seeds_in_code(case) or _seeds_asked_for(case)
     ran = len(stored) or in_code
-    if not ran:
+    if not ran or (not stored and case.mentions("SeedSequence")):
         return []
     lengths = {
         len(item.series) for item in case.project.evidence if item.file in case.project.inventory.results
     }
     overstated = []
-    for sentence in case.says(CLAIMED):
-        match = CLAIMED.search(sentence.text)
-        count = count_of(match["count"] or match["runs"] or match["times"]) if match else 0
+    looped = any(seeding.loops for seeding in case.flow.seedings)
+    for sentence, count in [
+        (s, count_of(m["count"])) for w in CLAIMED for s in case.says(w) for m in w.finditer(s.text)
+    ]:
+        if not stored and not looped and count in case.flow.loop_sizes:
+            continue
         repeated = count in lengths and (not in_code or in_code >= count)
         summarised = len(stored) < 2 and in_code is not None and in_code >= count and not places
         if count > ran and not (
@@ -118,6 +126,11 @@ def _seeds_asked_for(case: Case) -> int | None:
         len(listed.split()) if not counted else int(listed.split()[0])
         for file in case.project.inventory.other_code
         for counted, listed in SEED_OPTION.findall(case.log(file))
+    ]
+    counts += [
+        len(listed.split())
+        for file in case.project.inventory.other_code
+        for listed in SEED_LOOP.findall(case.log(file))
     ]
     for item in case.project.settings:
         key = words(item.path[-1]) if item.path else frozenset()

@@ -301,7 +301,8 @@ def _name_test(machine: Machine, node: ast.Compare, left: Value, right: Value) -
         return constant((left.constants == right.constants) == isinstance(node.ops[0], ast.Eq))
     named = machine.origin(Kind.NAMED, node)
     operands = combine([left, right])
-    if operands.has(Kind.MODEL, Kind.COMPUTED, Kind.DATA):
+    is_field = operands.real is not None and not isinstance(node.left, ast.Name)
+    if is_field or operands.has(Kind.MODEL, Kind.COMPUTED, Kind.DATA):
         return Value(operands.real).marked(named)
     if (
         left.known

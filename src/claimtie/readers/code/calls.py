@@ -52,7 +52,7 @@ class CallGraph:
         stack: list[tuple[ast.AST, str]] = [(node, TOP) for node in tree.body]
         while stack:
             node, owner = stack.pop()
-            if isinstance(node, ast.If) and isinstance(node.test, ast.Name | ast.Attribute | ast.Subscript):
+            if isinstance(node, ast.If) and _is_flag(node.test):
                 # What a flag guards may be reached, but is not sure to be called.
                 self._flagged.update(
                     inner
@@ -80,6 +80,8 @@ class CallGraph:
                 case ast.alias(name=name, asname=str(alias)):
                     self._uses[alias].add(name)
                     self._calls[alias].add(name)
+                case ast.Assign(targets=[ast.Name(id="_")]):
+                    self._flagged.add(node.value)
                 case ast.Assign(targets=[ast.Name(id="__all__")]):
                     continue
                 case ast.If(test=ast.Constant(value=False)):
@@ -121,3 +123,10 @@ class CallGraph:
                 str(inner.value) for inner in inside if isinstance(inner, ast.Constant)
             )
         return node.name
+
+
+def _is_flag(test: ast.expr) -> bool:
+    if isinstance(test, ast.Call):
+        return name_of(test.func) in {"get", "getenv"}
+    is_listed = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.In)
+    return is_listed or isinstance(test, ast.Name | ast.Attribute | ast.Subscript)

@@ -238,7 +238,7 @@ def note_growth(machine: Machine, box: Box) -> None:
     filling = [loop.item for loop in machine.loops if loop.began >= box.born]
     box.by_name |= any(_is_name(item) for item in filling)
     box.swept |= any(_is_setting(flat(item)) for item in filling)
-    if box.extent is PLAIN and any(item.real is not None for item in filling):
+    if box.extent is PLAIN and any(flat(item).real is not None for item in filling):
         box.extent = Value(real=NONE)
     if machine.condition is not PLAIN:
         box.extent = combine([box.extent, machine.condition])

@@ -200,12 +200,14 @@ def _as_chosen(machine: Machine, leaf: Leaf) -> Leaf:
 
 
 def _under_header(leaf: Leaf, header: list[str]) -> Leaf:
-    if not leaf.labels or COLUMN not in leaf.labels[-1]:
-        return leaf
-    name, _, column = leaf.labels[-1].rpartition(COLUMN)
-    label = header[int(column)] if column.isdecimal() and int(column) < len(header) else name
-    outer = tuple(key for key in leaf.labels[:-1] if COLUMN not in key)
-    return Leaf(outer if outer and label == name else (*outer, label), leaf.value, leaf.beside)
+    """An unlabelled value in a line of text takes its column's title, or else its name in the code."""
+    labels = tuple(label for label in leaf.labels if COLUMN not in label)
+    name, positional, column = "".join(leaf.labels[-1:]).rpartition(COLUMN)
+    if positional and column.isdecimal() and int(column) < len(header):
+        labels = (*labels, header[int(column)])
+    elif positional and not labels:
+        labels = (name,)
+    return Leaf(labels, leaf.value, leaf.beside)
 
 
 def leaves(

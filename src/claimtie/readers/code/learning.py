@@ -8,6 +8,7 @@ from claimtie.readers.code.values import (
     CARRIED,
     NOTHING,
     PLAIN,
+    Box,
     Kind,
     Origin,
     Value,
@@ -16,6 +17,7 @@ from claimtie.readers.code.values import (
     flat,
     join,
     measured,
+    reference,
     sequence,
     without,
 )
@@ -174,6 +176,9 @@ def leaks(value: Value, split: Origin) -> list[Origin]:
 
 
 def split_rows(value: Value, side: Origin) -> Value:
+    if value.real is None and (frames := [box for box in value.boxes if box.shape == "frame"]):
+        columns = {name: split_rows(flat(column), side) for name, column in frames[0].fields.items()}
+        return reference(Box("frame", columns))
     whole = computed([value]) if flat(value).real is None else flat(value)
     # A split of the training rows makes a validation set.
     if side.kind is Kind.TEST and any(not origin.detail for origin in whole.origins(Kind.TRAIN)):

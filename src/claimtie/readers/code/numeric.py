@@ -16,6 +16,7 @@ from claimtie.readers.code.values import (
     Value,
     combine,
     computed,
+    constant,
     flat,
     join,
     sequence,
@@ -48,6 +49,9 @@ def reduction(call: Call) -> Value:
     if call.module and call.name in {"max", "min"} and len(call.args) > 1:
         result = combine(call.args) if call.module != "torch" else combine(call.args[:1])
         result.statistic = next((arg.statistic for arg in call.args if arg.statistic), None)
+        counts = [n for arg in call.args if arg.known for n in arg.constants if isinstance(n, int)]
+        if len(counts) == len(call.args):
+            return constant(min(counts) if call.name == "min" else max(counts))
         floors = [
             arg
             for arg in call.args

@@ -121,6 +121,7 @@ def compared(
         patched = ordered or bool(
             truth.lineage & output.lineage and not isinstance(node, ast.BinOp | ast.AugAssign)
         )
+        patched = patched and not truth.has(Kind.UNKNOWN)
         if wholly or (patched and not (output.has(Kind.DATA) and (ordered or truth.has(Kind.DATA)))):
             causes = [*truth.origins(Kind.MODEL, Kind.STORED), *output.origins(Kind.MODEL, Kind.STORED)]
             marks = [cause._replace(kind=Kind.CIRCULAR, detail=cause.kind.name) for cause in causes]

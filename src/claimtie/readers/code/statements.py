@@ -147,7 +147,7 @@ class Statements(Expressions):
             total.real is None
             and not total.has(*DRAWN)
             and not self.condition.has(*DRAWN)
-            and item.real is not None
+            and flat(item).real is not None
         )
         return steer(total, Value(real=frozenset())) if counts_rows else total
 
@@ -235,7 +235,7 @@ class Statements(Expressions):
         counters = [origin.detail for origin in items[0].origins(Kind.COUNTER)]
         size = float(len(items)) if known else counters[0] if len(counters) == 1 else ""
         loop, began = self.origin(Kind.COUNTER, node, size), self.steps
-        if flat(items[0]).real is None:
+        if not flat(items[0]).has(Kind.DATA, Kind.MODEL):
             self.flow.loop_sizes.add(size)
         while items:
             self.spend(len(items) // 8)

@@ -293,7 +293,14 @@ def flat(value: Value) -> Value:
             if box not in seen:
                 seen.add(box)
                 queue += box.values()
-    return join(found)
+    whole = join(found)
+    # Records that mix outputs with other fields are no longer known to be either.
+    mixed = (
+        whole.made is not None
+        and whole.has(Kind.MODEL)
+        and any(box.shape != "list" and len(box.fields) > 1 for box in seen)
+    )
+    return join([whole, UNKNOWN]) if mixed else whole
 
 
 def combine(operands: Iterable[Value]) -> Value:
