@@ -79,6 +79,20 @@ def test_a_confirmed_absence_stands_for_the_second_quote(root, absence):
     assert review(root, reader(answer(results=[objection(PAPER, **absence)])))[1][0].severity == "fail"
 
 
+@pytest.mark.parametrize(
+    ("more", "absence"),
+    [
+        ({"results/baseline.unknown": b"\0run_baseline"}, {"absent_text": "run_baseline"}),
+        ({"vendor/baseline.py": "x = 1"}, {"absent_file": "vendor/baseline.py"}),
+        ({".cache/baseline.csv": "x\n1"}, {"absent_file": ".cache/baseline.csv"}),
+    ],
+)
+def test_no_absence_is_confirmed_where_nobody_looked(write_project, more, absence):
+    model = insisting(answer(results=[objection(PAPER, **absence)]))
+    _, [finding] = review(write_project(FILES | more), model)
+    assert (finding.severity, finding.verified) == ("warn", False)
+
+
 def test_the_follow_up_can_mend_a_quote(root):
     model = ScriptedModel([READ_ALL, answer(results=[objection(PAPER, CODE | {"line": 13})]), TYPED])
     assert review(root, model)[1][0].severity == "fail"
@@ -231,6 +245,11 @@ def test_manual_pauses_and_goes_on(root, model, status):
         True,
         "fail",
     )
+
+
+def test_a_reply_saved_empty_with_a_byte_order_mark_is_still_awaited(root):
+    Path(review(root, "manual")[0].reply_path).write_text("", encoding="utf-8-sig")
+    assert review(root, "manual")[0].status == "AWAITING_REPLY"
 
 
 def test_a_manual_follow_up_is_offered_and_not_waited_for(root):

@@ -44,9 +44,12 @@ def why_not(staged: Staged, quote: Quote) -> str:
 
 
 def file_is_absent(staged: Staged, name: str) -> bool:
-    """By its last part, so that a file that was only moved is not called missing."""
-    wanted = PurePosixPath(name.strip().replace("\\", "/")).name.lower()
-    parts = {part.lower() for path in staged.all_paths for part in path.split("/")}
+    """By its last part, so that a file that was only moved is not called missing. Never where none looked."""
+    path = PurePosixPath(name.strip().replace("\\", "/"))
+    if any(map(path.is_relative_to, staged.unlisted)) or staged.folder.has(str(path)):
+        return False
+    wanted = path.name.lower()
+    parts = {part.lower() for known in staged.all_paths for part in known.split("/")}
     return bool(wanted) and not any(part == wanted or fnmatchcase(part, wanted) for part in parts)
 
 

@@ -52,9 +52,10 @@ class Staged:
         self.folder = Folder(root)
         self.files: dict[str, StagedFile] = {}
         self.unread: list[Unread] = []
-        self.evidence_unread = False
-        self.all_paths = [*inventory.readable(), *inventory.assets, *inventory.reviews, *inventory.skipped]
-        self.all_paths += [unread.file for unread in inventory.unread]
+        self.evidence_unread = bool(inventory.unread)
+        self.unlisted = [*inventory.skipped, *(unread.file for unread in inventory.unread)]
+        """Files and folders that the executor did not look into."""
+        self.all_paths = [*inventory.readable(), *inventory.assets, *inventory.reviews, *self.unlisted]
         hashes, room = {}, MAX_TOTAL_BYTES
         for path, kind in self._kinds(inventory).items():
             try:
