@@ -137,3 +137,15 @@ def test_markup_escapes_and_secrets_in_a_paper_stay_inert(claimtie, write_projec
     for name in ("EXPERIMENT_AUDIT.md", "EXPERIMENT_AUDIT.json", "PAPER_CLAIM_AUDIT.json", "page.html"):
         assert key not in (root / name).read_text()
     assert "<b>" not in (root / "EXPERIMENT_AUDIT.md").read_text()
+
+
+def test_a_manual_reply_is_never_taken_from_the_project(claimtie, write_project, honest_files):
+    root = write_project(honest_files)
+    _, report = report_of(claimtie, root, "--reviewer", "manual", "--out", root / "reports")
+    assert not report["review"]["reply_path"].startswith(str(root))
+
+
+def test_reviewer_none_plays_no_cassette(claimtie, write_project, honest_files, tmp_path):
+    (tape := tmp_path / "tape.json").write_text('{"claimtie_cassette": 1}')
+    code, report = report_of(claimtie, write_project(honest_files), "--reviewer", "none", "--replay", tape)
+    assert (code, report["review"]["requested"]) == (0, False)

@@ -27,8 +27,9 @@ def preflight(root: Path, options: AuditOptions) -> tuple[AuditOptions, Accepted
         "executor": options.executor or config.executor,
         "trace": options.trace or config.trace,
         "out": out,
+        "replay": None if "none" in options.reviewers else options.replay,
         # A reply file in the audited folder could be written by the agent under audit.
-        "manual_dir": options.manual_dir or (out if out != root.resolve() else None),
+        "manual_dir": options.manual_dir or (None if out and out.is_relative_to(root.resolve()) else out),
     }
     accepted = Accepted(waivers=load_waivers(root, options.waivers))
     if options.baseline:

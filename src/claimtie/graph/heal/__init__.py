@@ -52,8 +52,6 @@ def _audit_options(options: HealOptions) -> AuditOptions:
     reviewers = set(options.reviewers or load_config().reviewer) - {"none"}
     if options.replay and not options.reviewers and REVIEWER not in Cassette.load(options.replay).roles:
         given |= {"replay": None, "reviewers": ["none"]}
-    elif options.reviewers == ["none"]:
-        given["replay"] = None
     if options.record and not reviewers and options.refiner not in (None, "none"):
         given["record"] = None
     return AuditOptions(**given)
