@@ -6,6 +6,9 @@ import time
 
 import pytest
 
+from claimtie.graph.batch.job import Job, audit_job
+from claimtie.schema.options import AuditOptions
+
 
 @pytest.fixture
 def projects(write_project, honest_files, slipped_files):
@@ -43,6 +46,13 @@ def test_a_batch_ranks_survives_a_killed_worker_and_resumes(claimtie, projects, 
     (projects[0] / "paper.md").write_text(slipped_files["paper.md"])
     assert ("=honest", "fail") in ranking(claimtie(*call)[1])
     assert finished.stat().st_mtime_ns == written
+
+
+def test_a_reviewer_set_after_a_batch_is_asked(projects, tmp_path, monkeypatch):
+    job = Job("honest", projects[0], tmp_path / "out", AuditOptions())
+    assert not audit_job(job).report.review.requested
+    monkeypatch.setenv("CLAIMTIE_REVIEWER", "manual")
+    assert audit_job(job).report.review.status == "AWAITING_REPLY"
 
 
 def test_a_batch_runs_on_a_scheduler_with_two_workers(claimtie, projects, tmp_path):

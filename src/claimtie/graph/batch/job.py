@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from claimtie.graph.preflight import preflight
 from claimtie.graph.status import audit_status
 from claimtie.reports.html.pages import ProjectPage, project_page
 from claimtie.schema.errors import ClaimtieError
@@ -16,7 +17,6 @@ from claimtie.store.folders import state_dir
 from claimtie.store.hashes import short_hash
 from claimtie.store.last_report import REPORT_NAME, report_file
 from claimtie.store.versioned import load
-from claimtie.store.waivers import load_waivers
 
 
 class Finished(BaseModel):
@@ -46,9 +46,10 @@ def audit_job(job: Job) -> ProjectPage:
 
 
 def _record(job: Job) -> Path:
-    options = job.options.model_dump(mode="json", exclude={"fresh"})
-    waivers = load_waivers(job.root, job.options.waivers)
-    key = [version("claimtie"), str(job.root), str(job.out), options, waivers]
+    """Named by the options as the user's config fills them, so that a newly set reviewer is asked."""
+    options, accepted = preflight(job.root, job.options)
+    asked = options.model_dump(mode="json", exclude={"fresh"})
+    key = [version("claimtie"), str(job.root), str(job.out), asked, accepted.waivers]
     return state_dir() / "batch" / f"{short_hash(key, 24)}.json"
 
 
