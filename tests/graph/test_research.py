@@ -156,6 +156,7 @@ def test_an_archive_time_out_is_not_measured_and_asks_no_model(research, monkeyp
         ("plants.toml", ["--data", "none.csv"], "does not exist"),
         ("plants.toml", ["--tools", "nothing*"], "no trusted tool matches"),
         ("plants.toml", ["--max-drafts", "0"], "max_drafts"),
+        ("plants.toml", ["--coder", "gpt-5.5"], "names no model"),
     ],
 )
 def test_a_bad_call_is_refused_before_any_model_is_asked(research, request_, flags, cause):
@@ -163,8 +164,10 @@ def test_a_bad_call_is_refused_before_any_model_is_asked(research, request_, fla
     assert (code, cause in error) == (2, True)
 
 
-def test_a_folder_with_other_files_is_left_alone(research):
+@pytest.mark.parametrize("beside", ["notes.txt", "ledger.jsonl"])
+def test_a_folder_with_other_files_is_left_alone(research, beside):
     research.out.mkdir()
+    (research.out / beside).touch()
     (research.out / "report.md").write_text("mine")
     code, error = research(ScriptedModel([]))
     assert (code, "holds other files" in error, (research.out / "report.md").read_text()) == (2, True, "mine")

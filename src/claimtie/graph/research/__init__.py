@@ -74,6 +74,8 @@ class _Steps:
         if not (state.asked.inputs or state.asked.retrieve):
             raise ClaimtieError("the request names no data: add --data PATH")
         bench.check()
+        for spec in filter(None, (self.options.coder, self.options.reviewer)):
+            providers.check_spec(spec)
         return {}
 
     def retrieve(self, state: State) -> Command[Literal["analyse", "report"]]:

@@ -19,10 +19,17 @@ from claimtie.toolkit.ledger import LEDGER_NAME
 
 RENDERERS = {"md": markdown, "tex": latex}
 FINISHED, UNFINISHED = "report", "incomplete"
+CLOSINGS = {
+    FINISHED: "Each number was checked against the recorded tool calls, the request or a cited paper.",
+    UNFINISHED: "No draft passed validation, so only the answers that stand are given.",
+}
 
 
 def claim_folder(out: Path) -> None:
-    """The ledger marks a folder as ours, so that no report of the user's own is replaced."""
+    """No report of the user's own is replaced. A ledger alone proves nothing: `tool run` leaves one too."""
+    for path in _reports(out):
+        if path.is_file() and CLOSINGS[path.stem].encode() not in path.read_bytes():
+            raise ClaimtieError(f"{out} holds other files, such as {path.name}: choose another with --out")
     if not (out / LEDGER_NAME).exists():
         if out.exists() and (not out.is_dir() or any(out.iterdir())):
             raise ClaimtieError(f"{out} holds other files: choose a new or empty folder with --out")
@@ -55,9 +62,7 @@ def publish(state: State, entries: Sequence[LedgerEntry], options: ResearchOptio
     blocked = _is_blocked(state)
     path = options.out / f"{UNFINISHED if blocked else FINISHED}.{options.format}"
     write_atomic(path, RENDERERS[options.format](document))
-    for earlier in {
-        options.out / f"{stem}.{suffix}" for stem in (FINISHED, UNFINISHED) for suffix in RENDERERS
-    } - {path}:
+    for earlier in _reports(options.out) - {path}:
         earlier.unlink(missing_ok=True)
     return ResearchResult(
         status="BLOCKED" if blocked else "COMPLETE",
@@ -76,6 +81,10 @@ def publish(state: State, entries: Sequence[LedgerEntry], options: ResearchOptio
     )
 
 
+def _reports(out: Path) -> set[Path]:
+    return {out / f"{stem}.{suffix}" for stem in CLOSINGS for suffix in RENDERERS}
+
+
 def _is_blocked(state: State) -> bool:
     return state.written is None or state.validation.blocked
 
@@ -90,10 +99,10 @@ def _document(state: State, entries: Sequence[LedgerEntry]) -> Document:
     answers = _answers(state, bool(failures))
     if state.written is None or state.validation.blocked:
         draft = Draft(title="Incomplete report", answers=answers, sections=[])
-        closing = "No draft passed validation, so only the answers that stand are given."
+        closing = CLOSINGS[UNFINISHED]
     else:
         draft = state.written.model_copy(update={"answers": answers})
-        closing = "Each number was checked against the recorded tool calls, the request or a cited paper."
+        closing = CLOSINGS[FINISHED]
     unique = [list(dict.fromkeys(texts)) for texts in (warnings, failures)]
     return Document(draft, state.asked.papers, state.validation.provisional, unique[0], unique[1], closing)
 
