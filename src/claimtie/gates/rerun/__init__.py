@@ -52,7 +52,7 @@ def _judged(
     lost = [
         claim
         for claim in covered
-        if not (best := claim.sources[0]).derivation and best.locator not in runs[0][best.file]
+        if not (best := claim.sources[0]).derivation and best.locator not in runs[0].get(best.file, {})
     ]
     findings = [
         *([_differs(differences, covered)] if differences else []),
