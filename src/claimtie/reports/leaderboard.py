@@ -33,9 +33,9 @@ def _rankings(reports: Mapping[str, Reproduction], benchmarks: Mapping[str, Benc
     groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for folder, report in reports.items():
         for entry in report.entries:
-            if entry.result and entry.data and entry.configuration.benchmark in benchmarks:
-                key = entry.configuration.benchmark, entry.data.fingerprint
-                groups[key].append((folder, entry, entry.result))
+            name = entry.configuration.benchmark
+            if entry.result and entry.data and name and name in benchmarks:
+                groups[name, entry.data.fingerprint].append((folder, entry, entry.result))
     for (name, fingerprint), rows in sorted(groups.items(), key=lambda group: group[0]):
         benchmark = benchmarks[name]
         other = benchmark.fingerprint not in (None, fingerprint)
