@@ -68,6 +68,8 @@ def _verdict(report: Report) -> tuple[str, str]:
         return "ERROR", "reviewer_error"
     if any(claim.impact != "supported" for claim in report.claims):
         return "WARN", "unverified_claims"
+    if report.overall_verdict == "fail":
+        return "WARN", "experiment_audit_failed"
     if coverage.unread:
         return "WARN", "unread_files"
     return ("PASS", "all_numbers_match") if report.review.independent else ("WARN", "no_independent_review")
