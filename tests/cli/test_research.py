@@ -19,7 +19,7 @@ def test_the_recorded_cygx1_run_replays_passes_the_audit_and_takes_no_invention(
     assert (result.status, result.source) == ("COMPLETE", "replay")
     assert [answer.quantity for answer in result.answers if answer.value][:14] == request.quantities
     assert "The events of 01002901 are simulated." in result.warnings
-    code, out, _ = claimtie("audit", tmp_path / "out", "--fail-on", "fail", "--json")
+    code, out, _ = claimtie("audit", tmp_path / "out", "--fail-on", "warn", "--json")
     assert (code, {claim["status"] for claim in json.loads(out)["claims"] if claim["headline"]}) == (
         0,
         {"MATCH"},

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 from claimtie.gates.provenance.best_seed import best_seed
 from claimtie.gates.provenance.binding import Binding
+from claimtie.gates.provenance.candidate_tool import candidate_tool
 from claimtie.gates.provenance.index import ValueIndex
+from claimtie.gates.provenance.ledger import Ledger
 from claimtie.gates.provenance.missing_file import missing_file
 from claimtie.gates.provenance.no_results import no_results
 from claimtie.gates.provenance.number_mismatch import number_mismatch
@@ -37,6 +39,7 @@ RULES = (
     number_mismatch,
     untraceable_number,
     unfinished_run,
+    candidate_tool,
     setting_mismatch,
 )
 """A flagged claim goes to the first rule that names its cause."""
@@ -56,6 +59,10 @@ def trace(project: Project) -> Provenance:
     names = run_names(project)
     lexicon = Lexicon({key: name.title for key, name in names.items()})
     claims, grids = bind_manuscript(project.manuscript, ValueIndex(all_values(project.evidence), lexicon))
-    traced = Traced(project, names, claims, grids)
+    ledger = Ledger.read(project)
+    claims = [claim for claim in claims if not ledger.is_argument(claim)]
+    for place, claim in enumerate(claims, 1):
+        claim.id = f"C{place}"
+    traced = Traced(project, names, claims, grids, ledger)
     findings = [finding for rule in RULES for finding in rule(traced)]
     return Provenance([claim.claim() for claim in claims], findings, {claim.id: claim for claim in claims})

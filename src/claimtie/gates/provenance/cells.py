@@ -129,7 +129,10 @@ class _Structure:
     def _contradict(self, spot: Spot, pointed: Value) -> bool:
         cell, own = self.grid.cells[spot], self.alignment.chosen.get(spot)
         scale, sure = self._scale(spot, pointed), self._is_sure(spot, pointed)
-        borrowed = own is not None and own.kind <= Kind.SUMMARY and self.naming.is_foreign(spot, own, COLUMN)
+        borrowed = own is not None and (
+            (own.kind <= Kind.SUMMARY and self.naming.is_foreign(spot, own, COLUMN))
+            or (self.alignment.uses[own.identity] > 1 and cell.reading.digits > 2)
+        )
         if not self.in_column[spot[COLUMN]] or not (
             is_comparable(cell, pointed, scale) or (sure and borrowed)
         ):

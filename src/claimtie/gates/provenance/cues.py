@@ -10,7 +10,7 @@ def cue(pattern: str) -> re.Pattern[str]:
 SETTING_NAMES = (
     r"learning.rates?|lr|batch(?:.sizes?)?|dropout|momentum|(?:weight.)?decay|temperatures?|thresholds?|seeds?|"
     r"warm.?up|dimension(?:s|ality)?|hidden|coefficients?|weights?|tolerance|budgets?|cut.?off|top.[pk]|"
-    r"smoothing|clip(?:ping|ped)?|step.size|noise(?:.levels?)?|radius|stride|patience|timeout|epsilon|"
+    r"smoothing|clip(?:ping|ped)?|clamp|step.size|noise(?:.levels?)?|radius|stride|patience|timeout|epsilon|"
     r"discount(?:.factor)?|damping|alpha|beta|gamma|lambda|sigma|significance(?:.level)?|学习率|批大小|阈值|种子"
 )
 METRIC = cue(

@@ -29,8 +29,24 @@ def is_misplaced(
     binding: Binding, own: Value, wording: Wording, others: list[Binding], rivals: list[Value]
 ) -> bool:
     """`own` is the value or cell that agrees; `rivals` are the best named that the sentence leaves free."""
+    if any(_span_one_measure(binding, other) for other in others):
+        return False
     signs = _signs_of_words(binding, own, wording, rivals) | _signs_of_company(binding, others)
     return sum(WEIGHTS[sign] * strength for sign, strength in signs.items()) > MOST_DOUBT
+
+
+def _span_one_measure(binding: Binding, other: Binding) -> bool:
+    """The ends of a range name no run, so it is enough that they are two values of one measure."""
+    low, high = (binding, other) if other.number.range_from is binding.number else (other, binding)
+    if high.number.range_from is not low.number or low.number.value >= high.number.value:
+        return False
+    if "–" not in low.passage.text[low.number.end : high.number.start]:
+        return False
+    return any(
+        one.table is two.table and one.column[-1:] == two.column[-1:]
+        for one in low.alike
+        for two in high.alike
+    )
 
 
 def _signs_of_words(binding: Binding, own: Value, wording: Wording, rivals: list[Value]) -> dict[str, float]:

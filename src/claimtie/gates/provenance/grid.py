@@ -67,6 +67,16 @@ def _is_numeric(cell: Passage) -> bool:
     )
 
 
+def _are_bins(cells: list[Passage]) -> bool:
+    """Ranges of round numbers, such as energy bands or age groups, name their rows."""
+    return all(
+        len(cell.numbers) == 2
+        and cell.numbers[1].range_from
+        and all(Reading.of(number).digits < 3 or number.step >= 1 for number in cell.numbers)
+        for cell in cells
+    )
+
+
 def _label_columns(table: Table, body: list[list[Passage]]) -> set[int]:
     labels: set[int] = set()
     for column in range(len(body[0])):
@@ -76,7 +86,7 @@ def _label_columns(table: Table, body: list[list[Passage]]) -> set[int]:
         leading = column == len(labels) and column < len(body[0]) - 1
         measured = cues.METRIC.search(heading) or any(n.spread_of for cell in cells for n in cell.numbers)
         if (
-            (leading and not measured and (column == 0 or _SETTING.search(heading)))
+            (leading and not measured and (column == 0 or _SETTING.search(heading) or _are_bins(cells)))
             or numeric * 3 < len(cells)
             or (leading and numeric * 2 <= len(cells))
         ):

@@ -42,6 +42,8 @@ def missing_file(traced: Traced) -> Iterator[Finding]:
                 if f"/{f.lower()}".endswith(f"/{path}") or path.endswith(f"/{f.lower()}")
             ]
             key = _KEY.match(passage.text, cited.end())
+            if not files and path.rpartition("/")[2] in traced.ledger.inputs:
+                continue
             if not files:
                 absent[cited[1], ""].append(passage)
             elif key and not _has_key(traced, files, key[1]):

@@ -6,6 +6,7 @@ from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.binding import Binding
 
 _LEVEL = cues.cue(r"(?:\bfrom|(?<!up )(?<!% )\bto|→|\bvs\.?|\bversus) ?(?:about |approximately |~)?$")
+_VERSUS = cues.cue(r"\b(?:compared (?:to|with)|versus|vs)\b")
 _NAMED_CHANGE = cues.cue(r"% (?:overhead|improvement|reduction|increase|decrease|gain|drop|faster|slower)")
 _CHANGE_BEFORE = cues.cue(
     rf"\bby (?:\w+ ){{0,3}}[~≈]?(?:[\d.]+%? ?(?:[–-]|to|and|,) ?)*$|"
@@ -51,3 +52,9 @@ def is_span(old: Binding, new: Binding) -> bool:
     return "→" in between or bool(
         re.search(r"(?i)\bfrom \D{0,25}$|从 ?$", text[max(0, start.start - 30) : start.start])
     )
+
+
+def is_comparison(new: Binding, old: Binding) -> bool:
+    """Whether the two read "A, compared to B" or "A vs. B"."""
+    between = new.passage.text[new.number.end : old.number.start]
+    return new.passage is old.passage and len(between) < 60 and bool(_VERSUS.search(between))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.agreement import Reading
@@ -10,7 +10,7 @@ from claimtie.gates.provenance.arithmetic import Operand, Sum, settle, sums
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.chance import odds
 from claimtie.gates.provenance.index import ValueIndex, ranked
-from claimtie.gates.provenance.operations import is_span, operations_for
+from claimtie.gates.provenance.operations import is_comparison, is_span, operations_for
 from claimtie.gates.provenance.printed import Printed
 from claimtie.gates.provenance.values import Kind
 from claimtie.gates.provenance.wording import Wording
@@ -81,11 +81,16 @@ def _contradict(
     binding: Binding, operations: tuple[str, ...], reading: Reading, operands: list[Operand]
 ) -> None:
     """A sentence with one "from A to B" says itself what its change must be."""
-    if len(operands) != 2 or any(operand.wrong for operand in operands):
+    traced = sorted(
+        (operand.binding for operand in operands if operand.binding and not operand.wrong),
+        key=lambda other: other.number.start,
+    )
+    pairs = [pair for pair in pairwise(traced) if is_span(*pair)]
+    spanned = len(pairs) == 1 and len(operands) == 2
+    pairs += [(old, new) for new, old in pairwise(traced) if is_comparison(new, old)]
+    if not spanned and (len(pairs) != 1 or reading.digits < 3):
         return
-    old, new = sorted(operands, key=lambda operand: operand.binding.number.start if operand.binding else 0)
-    if not (old.binding and new.binding and is_span(old.binding, new.binding)):
-        return
+    old, new = map(Operand.of, pairs[0])
     options = [
         (abs(abs(value.amount) * scale - abs(reading.value)), scale, each, value)
         for each in (Sum(operation, new, old) for operation in operations)
@@ -99,6 +104,9 @@ def _contradict(
     ]
     if options:
         miss, scale, found, value = min(options, key=lambda option: option[0])
+        # A looser comparison may be of other things, unless the number all but prints its result.
+        if not (spanned or 2 * reading.step < miss <= 10 * reading.step):
+            return
         binding.reading, binding.computed = reading, found
         sure = (
             miss > 1.5 * reading.step

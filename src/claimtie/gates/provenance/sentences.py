@@ -29,7 +29,7 @@ _EXPERIMENTS = cue(r"experiment|evaluat|limitation|实验")
 
 _IN_A_NAME = re.compile(r"(?:[A-Za-z][-_@/]?|\d\.|[_^@#]\{?\(?|[A-Za-z]\d+-)$")
 _NAME_GOES_ON = re.compile(
-    r"\.\d|_|-(?!fold|point|percent|pp|to-)[A-Za-z]|(?:st|nd|rd|th|[A-Z][a-z]*)(?![a-z])"
+    r"\.\d|_|-(?!fold|point|percent|pp|to-)[A-Za-z]|(?:st|nd|rd|th|[A-Z][a-z]*)(?![a-z])|[α-λν-ρτ-ω]"
 )
 _NUMBERED = cue(
     r"(?:\b(?:tables?|tab|figures?|figs?|sections?|secs?|eqs?|equations?|algorithm|appendix|theorem|lemma|"
@@ -56,7 +56,7 @@ _SYMBOL = re.compile(r"(?:^|[^\w])([^\W\d]\w*(?:[_^]\S+)?|\S+[)|}]) ?(?:=|∈) ?
 _STATISTIC = re.compile(r"[rRpdtFzρτ]|R\^?[2²]|[rρ]_\w+|Δ\w*")
 _BOUND = cue(
     r"(?:[<>≤≥≪≫]=?|\b(?:at (?:least|most)|(?:more|less|fewer|greater|higher|lower|better) than|over|under|"
-    r"above|below|within|beyond|exceed\w*|nearly|almost)(?: the| an?)?|超过)\s?[-+$~]?$"
+    r"above|below|within|beyond|order of|exceed\w*|nearly|almost)(?: the| an?)?|超过)\s?[-+$~]?$"
 )
 _GOAL = cue(
     r"\b(?:to|never|not|first) (?:reach|achieve|hit|attain)(?:es|ed)? (?:\d+% (?:and|or) )?$|\bmarks $"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.grid import Grid
+from claimtie.gates.provenance.ledger import Ledger
 from claimtie.gates.provenance.run_names import RunName
 from claimtie.readers.project import Project
 from claimtie.schema.finding import Location
@@ -17,6 +18,7 @@ class Traced:
     names: dict[str, RunName]
     claims: list[Binding]
     grids: list[Grid]
+    ledger: Ledger
     reported: set[Binding] = field(default_factory=set)
     absent_files: list[str] = field(default_factory=list)
     """Result files that the paper cites and the project lacks, which shows that it is not shipped whole."""

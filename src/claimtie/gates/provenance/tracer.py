@@ -5,8 +5,10 @@ from itertools import pairwise
 from claimtie.gates.provenance.best_seed import mark_best_seed
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.cells import bind_cells
+from claimtie.gates.provenance.echoes import bind_echoes
 from claimtie.gates.provenance.grid import Grid, read_grid
 from claimtie.gates.provenance.index import ValueIndex
+from claimtie.gates.provenance.partners import bind_by_partner
 from claimtie.gates.provenance.prose import Prose
 from claimtie.gates.provenance.run_names import check_names
 from claimtie.gates.provenance.sentences import prose_bindings
@@ -47,6 +49,9 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
     for sentence in sentences:
         prose.bind(sentence, before.get(sentence[0].passage, ""))
     prose.bind_repeats()
+    bind_echoes(prose.wordings)
+    for sentence in sentences:
+        bind_by_partner(sentence, prose.wordings, index)
     for binding in prose.wordings:
         mark_best_seed(binding, index)
         mark_direction(binding)
@@ -58,8 +63,6 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
     claims.sort(
         key=lambda claim: (order.get(claim.number.file, 0), claim.number.page or 0, claim.number.line)
     )
-    for place, claim in enumerate(claims, 1):
-        claim.id = f"C{place}"
     return claims, grids
 
 

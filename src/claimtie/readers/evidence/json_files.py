@@ -84,6 +84,11 @@ def read_json_lines(folder: Folder, file: str) -> Iterator[Evidence]:
     return Tree(file).records(chain(first, records), ())
 
 
+def ledger_lines(folder: Folder, file: str) -> Iterator[tuple[dict[str, Any], int]]:
+    """The entries of a ledger, each with its line."""
+    return (record for record in _records(folder, file) if record[0].get("format") == LEDGER_FORMAT)
+
+
 def _read_ledger(file: str, entries: Iterable[tuple[dict[str, Any], int]]) -> Iterator[Evidence]:
     """Only what a tool returned is evidence: its caller can put any number in the arguments."""
     tree = Tree(file)
