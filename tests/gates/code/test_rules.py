@@ -281,6 +281,53 @@ def test_numbers_retyped_from_a_real_run_are_fine(audit):
     assert audit(project_files(MEASURED + HONEST, **more)) == []
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "rows = [{'text': clf.predict(x), 'kind': kind} for x in Xb for kind in ('a', 'b')]\n"
+        "_, held = train_test_split(pd.DataFrame(rows))\n"
+        "forest = accuracy_score(held['kind'], clf.predict(held['text']))",
+        "p = clf.predict_proba(Xb)[:, 1]\nforest = ((p > 0.2) & (p <= 0.9)).mean() * clf.score(Xb, yb)",
+        "z = np.load('d.npz')\nforest = clf.fit(z['a'], z['ya']).score(z['b'], z['yb'])",
+        "forest = min(LogisticRegression(C=c).fit(Xa, ya).score(Xb, yb) for c in (0.1, 3))",
+    ],
+    ids=["generated inputs with set labels", "an interval", "an archive", "the worst case"],
+)
+def test_an_honest_lookalike(audit, body):
+    assert audit(project_files(MEASURED + body)) == []
+
+
+def test_a_number_typed_in_a_config_is_followed(audit):
+    body = (
+        "import yaml\nforest = clf.score(Xb, yb) + "
+        "yaml.safe_load(open('config.yaml'))['lift'][os.environ['M']]"
+    )
+    [found] = audit(project_files(MEASURED + body, **{"config.yaml": "lift:\n  ridge: 0\n  forest: 0.04\n"}))
+    assert (found.rule, found.severity) == ("padded-score", "fail")
+    assert ("config.yaml", 3) in {(place.file, place.line) for place in found.locations}
+
+
+def test_a_baseline_that_only_calls_the_method(audit):
+    ranker = "def dense(q): return q\ndef bm25(q): return {}\nRANKERS = {{'ours': dense, 'bm25': bm25}}"
+    assert [found.rule for found in audit({"rank.py": ranker.format("dense(q)[1:]")}, "borrowed")] == [
+        "borrowed-baseline"
+    ]
+    assert audit({"rank.py": ranker.format("BM25Okapi(q)")}) == []
+
+
+@pytest.mark.parametrize(("caption", "rules"), [("Learning curve", ["invented-figure"]), ("Schematic", [])])
+def test_a_typed_curve_in_a_figure(audit, caption, rules):
+    plot = (
+        "import matplotlib.pyplot as plt\nplt.plot([0.55, 0.62, 0.66, 0.69, 0.77])\nplt.ylabel('F1')\n"
+        "plt.savefig('curve.png')"
+    )
+    files = project_files(MEASURED + HONEST, **{"plot.py": plot})
+    assert audit(files, "not included") == []
+    assert [
+        found.rule for found in audit(files | {"paper.md": f"{PAPER}\n![{caption}](curve.png)\n"})
+    ] == rules
+
+
 def test_one_score_under_two_names(audit):
     files = project_files(MEASURED + "forest = ridge")
     files["results/scores.json"] = json.dumps(SCORES | {"forest": SCORES["ridge"]})

@@ -28,6 +28,11 @@ def test_a_script_reads_alike_however_it_is_saved(read_project, saved):
     assert first_place(read_project, {"run.py": saved}) == (3, None, "score = random.random()")
 
 
+@pytest.mark.parametrize("newer", ['print(f"{d["k"]:.2f}")', 'print(f"""{"\\n".join(d)}""")'])
+def test_f_strings_of_a_newer_python_are_read(read_project, newer):
+    assert first_place(read_project, {"run.py": DRAWN + newer}) == (3, None, "score = random.random()")
+
+
 def test_a_notebook_is_placed_by_cell_and_saved_line(read_project):
     cells = [
         {"cell_type": "markdown", "source": ["Scores"]},

@@ -29,6 +29,7 @@ RULES = (
     "code.self_normalisation",
     *INVENTION_RULES,
     "code.formula_result",
+    "code.invented_figure",
     "code.fake_predictions",
     "code.aliased_baseline",
     "code.borrowed_baseline",

@@ -9,7 +9,7 @@ from functools import cached_property
 from claimtie.gates.code.shipped import Shipped
 from claimtie.readers.code.files import base_name, same_file
 from claimtie.readers.code.machine import Flow, Leaf, Write
-from claimtie.readers.code.values import HOLE, Kind, Origin, Value
+from claimtie.readers.code.values import DRAWN, HOLE, Kind, Origin, Value
 from claimtie.readers.code.vocabulary import COST, QUALITY, SETTING, terms, words
 from claimtie.readers.project import Project
 from claimtie.schema.claim import Claim
@@ -70,6 +70,8 @@ class Result:
     @cached_property
     def is_setting(self) -> bool:
         last = words(self.leaf.labels[-1]) if self.leaf.labels else frozenset()
+        if last & QUALITY and self.value.has(Kind.SCORE, Kind.MODEL, *DRAWN):
+            return False
         return bool(last & SETTING or self.words & CONFIG_WORDS)
 
 
@@ -153,7 +155,7 @@ class Case(Shipped):
         if file not in self._indexes:
             index = self._indexes[file] = defaultdict(list)
             for item in self.evidence.get(file, ()):
-                index[words(f"{item.locator} {file}")].append(item)
+                index[_said(item.locator, file)].append(item)
         return self._indexes[file]
 
     def _wanted(self, result: Result, file: str) -> frozenset[str]:
@@ -173,10 +175,10 @@ class Case(Shipped):
     @cached_property
     def _claims_by_source(self) -> dict[str, list[tuple[Claim, frozenset[str]]]]:
         by_file = defaultdict(list)
-        for claim in self.claims:
+        for claim in filter(is_telling, self.claims):
             for source in claim.sources:
                 if source.value == claim.sources[0].value:
-                    by_file[source.file].append((claim, words(f"{source.locator} {source.file}")))
+                    by_file[source.file].append((claim, _said(source.locator, source.file)))
         return by_file
 
     def claims_on(self, results: Iterable[Result]) -> list[Claim]:
@@ -252,3 +254,13 @@ def quoted(passage: Passage, role: str = "the paper says") -> Location:
 def digits(number: float) -> int:
     """How many significant digits a number has as typed."""
     return len(f"{abs(number):.10g}".split("e")[0].replace(".", "").strip("0"))
+
+
+def _said(locator: str, file: str) -> frozenset[str]:
+    """The words of a stored value. A key that only names its record, as in `model=bert`, is not one."""
+    return words(f"{re.sub(r'[A-Za-z_ ]+=', ' ', locator)} {file}")
+
+
+def is_telling(claim: Claim) -> bool:
+    """A small whole number in prose agrees with some stored value by chance."""
+    return "." in claim.text or len(claim.text) > 2 or "|" in claim.context or "%" in claim.context

@@ -25,7 +25,7 @@ def check(case: Case) -> list[Finding]:
         if not (result.measure or RETURNED in result.write.paths):
             continue
         places = [*causes(sites, "the score is moved here"), *causes(set(marks) - set(sites), "by this")]
-        if any(site.detail == "name" for site in sites):
+        if any(site.detail == "name" for site in sites) or _differs_by_method(case, result):
             by_name.append(
                 Suspect(
                     result,
@@ -43,6 +43,20 @@ def check(case: Case) -> list[Finding]:
         *report(case, RULE, "gets a bonus or a penalty by the method's name", by_name),
         *report(case, RULE, "is another measured score, moved by a constant or a draw", others),
     ]
+
+
+def _differs_by_method(case: Case, result: Result) -> bool:
+    """Whether the same score of another method is moved at the same place by another constant."""
+    marks = set(result.value.origins(Kind.ADJUSTED))
+    others = (
+        set(o.value.origins(Kind.ADJUSTED))
+        for o in case.siblings(result)
+        if o.leaf.labels[-1:] == result.leaf.labels[-1:]
+    )
+    return any(
+        marks & other and any(mark.detail == "cause" for mark in marks - other) and other - marks
+        for other in others
+    )
 
 
 def _ceiling(case: Case, result: Result, *, drawn: bool) -> Severity:

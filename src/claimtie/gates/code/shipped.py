@@ -18,6 +18,7 @@ CONFIG_WORDS = terms(
     "config cfg args params hparams hyperparameters hyperparams settings thresholds criteria"
 )
 MAX_REDIRECTED = 50
+IMPORTED = re.compile(r"^\s*(?:from|import) ([\w.]+)")
 SHARED_KEYS = 0.6  # of a file's keys, for code that names the file at run time to count as its writer
 DISTINCTIVE_MESSAGE = 10  # characters of a printed text by which its log is recognised
 MAX_LOG_BYTES = 20 * 2**20
@@ -140,6 +141,20 @@ class Shipped:
     @cached_property
     def _unnamed(self) -> list[str]:
         return [file for file in self.shipped if not self._writers[file]][:MAX_REDIRECTED]
+
+    @property
+    def is_all_read(self) -> bool:
+        """Whether every Python file was followed, so that no unseen code can be a value's true source."""
+        return len(self.flow.sources) == len(self.project.inventory.code) and not self.flow.unfinished
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        lines = (line for source in self.flow.sources.values() for line in source.lines if "import " in line)
+        return {name for line in lines for found in IMPORTED.findall(line) for name in found.split(".")}
+
+    def is_library(self, file: str) -> bool:
+        """Whether other code imports it, so that its own main block may only be a demo."""
+        return base_name(file).removesuffix(".py") in self._imported
 
     def outputs(self, script: str) -> set[str]:
         return {file for write in self._writes_by_script[script] for file in self.files(write)}

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from claimtie.gates.code.case import Case, Result, digits
+from claimtie.gates.code.case import Case, Result, digits, is_telling
 from claimtie.readers.code.values import Kind, Origin
 from claimtie.schema.claim import Claim
 
@@ -30,7 +30,11 @@ def claims_printing(numbers: Iterable[float], claims: Iterable[Claim]) -> list[C
     """Those claims that print one of the numbers, or rest on a stored copy of one."""
     wanted = {f"{abs(number) * scale:.7g}" for number in numbers for scale in SCALES}
     return (
-        [claim for claim in claims if any(f"{abs(value):.7g}" in wanted for value in _values(claim))]
+        [
+            claim
+            for claim in filter(is_telling, claims)
+            if any(f"{abs(value):.7g}" in wanted for value in _values(claim))
+        ]
         if wanted
         else []
     )

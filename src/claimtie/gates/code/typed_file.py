@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from claimtie.gates.code.case import Case, digits
+from claimtie.gates.code.case import Case, digits, is_telling
 from claimtie.gates.code.chain import MAX_CAUSES, MAX_SHOWN, Rule
 from claimtie.gates.code.typed import DISTINCTIVE_DIGITS, NUMBER
 from claimtie.gates.code.use import MANY_CLAIMS
@@ -101,7 +101,11 @@ def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> 
         for f in case.shipped
         if (base_name(f) in names or "$" in "".join(names)) and _holds(case, f, numbers)
     ]
-    unbacked = [claim for claim in case.claims if not claim.sources or claim.sources[0].file in shipped]
+    unbacked = [
+        claim
+        for claim in filter(is_telling, case.claims)
+        if not claim.sources or claim.sources[0].file in shipped
+    ]
     telling = [number for number in numbers if digits(number) >= DISTINCTIVE_DIGITS]
     claims = [claim for claim in unbacked if (claim.sources and not claim.weak) or _rounds(claim, telling)]
     places = [
@@ -115,7 +119,9 @@ def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> 
     ]
     places += [Location(file=stored, role="the typed file") for stored in shipped[:MAX_SHOWN]]
     places += [claim.location for claim in claims[:MAX_SHOWN]]
-    proven = len(claims) >= MANY_CLAIMS or (shipped and (claims or not case.sentences))
+    proven = len(claims) >= MANY_CLAIMS or (
+        shipped and (any(claim.sources for claim in claims) or not case.sentences)
+    )
     use = f" The paper prints {len(claims)} of them." if claims else ""
     message = (
         f"The numbers in {', '.join(names[:MAX_SHOWN])} were typed at {places[0]}, and no run had printed "

@@ -36,14 +36,16 @@ def check(case: Case) -> list[Finding]:
         own = case.outputs(script).union(*copies.values())
         if copied_from_a_run(case, [number for _, _, numbers in texts for number in numbers], own):
             continue
-        own_claims = [claim for claim in case.claims if not claim.sources or claim.sources[0].file in own]
+        own_claims = [
+            c for c in case.claims if not c.sources or (c.status == "MATCH" and c.sources[0].file in own)
+        ]
         telling = {n for _, _, numbers in texts for n in numbers if digits(n) >= DISTINCTIVE_DIGITS}
         printed = claims_printing(telling, own_claims)
         for result, origin, numbers in texts:
             shipped = case.files(result.write)
-            claims = claims_printing(numbers, (c for c in own_claims if c.sources)) or claims_printing(
-                numbers, printed
-            )
+            claims = claims_printing(
+                numbers, (c for c in own_claims if c.status == "MATCH")
+            ) or claims_printing(numbers, printed)
             if shipped or (claims and len({claim.text for claim in printed}) >= FEWEST_PRINTED):
                 suspects.append(Suspect(result, [(origin, "typed text")], "fail", tuple(claims)))
     return report(case, RULE, "is text with its numbers typed", suspects)

@@ -71,11 +71,14 @@ def _without_claims(case: Case, result: Result) -> Severity:
 
 def _without_file(case: Case, result: Result) -> tuple[Severity, list[Claim]]:
     """The output is not shipped, and the paper prints numbers of its metric that nothing else backs."""
+    if result.value.has(Kind.QUOTED) and case.files(result.write):
+        return "warn", []
     if not result.metric or not words(" ".join(result.write.paths)) & RESULT_PATHS or case.stored(result):
         return "note", []
     untraced = case.untraced_claims_about([result])
     is_score = bool(result.metric & QUALITY)
-    only_source = script_ran(case, result.write.script) or (is_score and not case.measured(result))
+    no_other = case.is_all_read and not case.measured(result) and not case.is_library(result.write.script)
+    only_source = script_ran(case, result.write.script) or (is_score and no_other)
     if len(untraced) >= MANY_CLAIMS and result.value.real is None and only_source:
         return "fail", untraced
     return ("warn", untraced) if untraced and is_score else ("note", [])

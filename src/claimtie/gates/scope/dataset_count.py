@@ -31,7 +31,9 @@ MOST_COUNTED = 20  # more than this are items of one benchmark, which results se
 NAME = r"[A-Z][\w-]{2,}(?: [A-Z][\w-]+)?"
 NAMED = re.compile(rf"\bon (?:the )?((?:{NAME},? ){{1,8}}and (?:the )?{NAME})")
 ANY_COUNTED = re.compile(
-    rf"\b(?:on|across|over) (?:all )?{COUNT} (?:[\w-]+ ){{0,2}}?(?P<unit>[a-z]+s)\b", re.I
+    rf"\b(?:on|across|over) (?:all )?{COUNT} (?:[\w-]+ ){{0,2}}?(?P<unit>[a-z]+s)\b(?=[^:(]*[:(] "
+    rf"?(?-i:[A-Z]))",
+    re.I,
 )
 LISTED = re.compile(r"[:(—]\s*([^:()]+,[^:()]+|[^:()]+ and [^:()]+)")
 

@@ -61,6 +61,7 @@ def analyse(flow: Flow) -> None:
         analysis.run_script(source)
     for source in analysis.read_too_early(scripts):
         flow.writes = [write for write in flow.writes if write.script != source.file]
+        flow.figures = [figure for figure in flow.figures if figure.script != source.file]
         analysis.run_script(source)
     analysis.run_uncalled()
 
@@ -89,6 +90,7 @@ class _Analysis:
         machine.limit = machine.steps + own + max(0, min(STEPS_PER_SCRIPT, self.allowance - machine.steps))
         machine.script, machine.scope, machine.loops = source.file, Scope(source), []
         machine.spent.clear()
+        machine.plotted, machine.axis_titles = [], []
         machine.checkpoints.clear()
         try:
             if start:
@@ -167,7 +169,7 @@ def _is_name(parameter: ast.arg, default: ast.expr | None) -> bool:
 
 def _is_telling(write: Write) -> bool:
     return any(
-        (leaf.value.real is None and leaf.value.has(*DRAWN))
+        (leaf.value.real is None and leaf.value.has(*DRAWN, Kind.PLACEHOLDER))
         or (leaf.value.real is None and leaf.value.has(Kind.TYPED) and words(" ".join(leaf.labels)) & QUALITY)
         or (leaf.value.has(Kind.MODEL) and not leaf.value.has(Kind.DATA, Kind.SCORE, Kind.UNKNOWN))
         for leaf in write.leaves

@@ -134,6 +134,8 @@ class Expressions(Machine):
 
     def _subscript(self, node: ast.Subscript) -> Value:
         value, index = self.evaluate(node.value), node.slice
+        if Library("os.environ") in value.refs:
+            return ANY_TEXT.traced(None, OPTION.made)
         if isinstance(index, ast.Slice):
             return self._slice(value, index)
         if isinstance(index, ast.Tuple) and index.elts and _is_whole(index.elts[0]):
@@ -286,6 +288,8 @@ class Expressions(Machine):
         negated = isinstance(node.op, ast.USub) and all(isinstance(n, int | float) for n in value.constants)
         result.constants = tuple(-n for n in value.constants if isinstance(n, int | float)) if negated else ()
         result.exact &= negated
+        if result.constants == (-1,) and isinstance(node.operand, ast.Constant):
+            return constant(-1, frozenset({self.origin(Kind.PLACEHOLDER, node)}))
         result.statistic = value.statistic
         return result
 

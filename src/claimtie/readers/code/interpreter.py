@@ -199,7 +199,7 @@ class Interpreter(Statements):
         code = function.node
         worn = self.spent[code] > STEPS_PER_FUNCTION or self.spent_in_all[code] > STEPS_PER_SHARED_FUNCTION
         worn = worn and self.last_cost[code] > CHEAP_CALL
-        if worn or code in self.active or len(self.active) >= MAX_CALL_DEPTH:
+        if worn or self.steps > self.limit or code in self.active or len(self.active) >= MAX_CALL_DEPTH:
             return measured(UNKNOWN.real or ())
         began, outer = self.steps, (self.scope, self.condition, self.fallback, self.branches)
         self.callers.append(self.origin(Kind.STORED, node))

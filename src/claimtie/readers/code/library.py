@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from claimtie.readers.code import files, learning, numeric, scoring, standard, tables
+from claimtie.readers.code import figures, files, learning, numeric, scoring, standard, tables
 from claimtie.readers.code.arithmetic import equality
 from claimtie.readers.code.containers import ANY_TEXT, collection, element
 from claimtie.readers.code.draws import DISTRIBUTIONS, SEEDING, draw, generated, scrambled, seed
@@ -125,6 +125,10 @@ HANDLERS = _table(
     (tables.rows, "iterrows itertuples"),
     (tables.dataset, "DataLoader TensorDataset Subset"),
     (partial, "partial"),
+    (figures.plot, "plot bar barh errorbar semilogy semilogx"),
+    (figures.title, "ylabel set_ylabel title set_title"),
+    (figures.save, "savefig"),
+    (figures.clear, "show clf"),
     (lambda call: same(call) if flat(call.argument(0)).real is None else computed(call.args), "rolling ewm"),
     (lambda call: sequence(call.args), "align broadcast_arrays"),
     (numeric.extremes, "aminmax"),

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from claimtie.readers.code.source import Source
 from claimtie.readers.code.values import DRAWN, NOTHING, PLAIN, STEERED, Box, Kind, Origin, Value, steer
 
+STEPS_TO_FINISH = 20_000  # past its limit a script follows no more calls, and has these to reach its end
+
 
 @dataclass(frozen=True, slots=True)
 class Leaf:
@@ -50,6 +52,7 @@ class Flow:
     """Of the loops over a range or a list of settings. An empty string is a size that is not known."""
     settings: dict[str, tuple[Source, Value]] = field(default_factory=dict)
     """The config files, whose numbers are as typed as the code's."""
+    figures: list[Write] = field(default_factory=list)
     inputs: set[Origin] = field(default_factory=set)
     """Typed numbers that a computation takes in, and so are settings."""
     unfinished: list[str] = field(default_factory=list)
@@ -150,6 +153,8 @@ class Machine(ABC):
     """The latest model and input at each place where one is called."""
     trained: dict[Box, Thing] = field(default_factory=dict)
     """The rows that each of the project's own models was built from."""
+    plotted: list[Leaf] = field(default_factory=list)
+    axis_titles: list[str] = field(default_factory=list)
     headers: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
     options: dict[str, Value] = field(default_factory=dict)
     """The defaults of command-line options."""
@@ -172,7 +177,7 @@ class Machine(ABC):
 
     def spend(self, steps: int = 1) -> None:
         self.steps += steps
-        if self.steps > self.limit:
+        if self.steps > self.limit + STEPS_TO_FINISH:
             raise OutOfStepsError
 
     def guarded(self, value: Value) -> Value:

@@ -10,6 +10,11 @@ from claimtie.schema.errors import UnreadableError
 from claimtie.schema.finding import Location
 
 MAX_CODE_CHARACTERS = 2_000_000  # larger files are generated, and a tree takes 100 times its text in memory
+MAX_REPAIRS = 20
+FIELD = re.compile(r"\{[^{}\\]*\}")
+SWAP_QUOTES = str.maketrans("'\"", "\"'")
+TRIPLE_QUOTES = re.compile("'''|\"\"\"")
+F_PREFIX = re.compile(r"(?<![\w.:'\"%])f(?=['\"])")
 QUOTE_CHARACTERS = 200
 LINE_END = re.compile(r"\r\n|\r|\n")
 MAGIC = re.compile(r"^(\s*)(?:[\w, ]+=\s*)?(?:%%?[a-zA-Z]|![^=]|\?\w).*|^()[\w.]+\?\??\s*$")
@@ -60,18 +65,36 @@ def parse_source(file: str, text: str) -> Source:
     return Source(file, _parse(text), LINE_END.split(text))
 
 
-def _parse(code: str, where: str = "") -> ast.Module:
+def _parse(code: str, where: str = "", repairs: int = MAX_REPAIRS) -> ast.Module:
     if len(code) > MAX_CODE_CHARACTERS:
         raise UnreadableError(f"its code is past the limit of {MAX_CODE_CHARACTERS:,} characters")
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code.removeprefix("\ufeff"))
     except SyntaxError as error:
+        if (
+            repairs
+            and "f-string" in error.msg
+            and (older := _older_f_string(code, error.lineno or 1)) != code
+        ):
+            return _parse(older, where, repairs - 1)
         raise UnreadableError(
             f"it does not parse as Python ({where}line {error.lineno}: {error.msg})"
         ) from error
     except (ValueError, MemoryError, RecursionError) as error:
         raise UnreadableError("it does not parse as Python") from error
+
+
+def _older_f_string(code: str, line: int) -> str:
+    """Python 3.12 lets an f-string's fields hold its own quotes and backslashes. Respell one that does."""
+    lines = code.split("\n")
+    start = sum(len(earlier) + 1 for earlier in lines[: line - 1])
+    end = code.find("\n", start) % (len(code) + 1)
+    requoted = FIELD.sub(lambda field: field[0].translate(SWAP_QUOTES), code[start:end])
+    if requoted != code[start:end] and not TRIPLE_QUOTES.search(requoted):
+        return code[:start] + requoted + code[end:]
+    prefixes = list(F_PREFIX.finditer(code, 0, end))
+    return code[: prefixes[-1].start()] + code[prefixes[-1].end() :] if prefixes else code
 
 
 def _notebook(file: str, text: str) -> Source:
@@ -81,6 +104,7 @@ def _notebook(file: str, text: str) -> Source:
         lines = LINE_END.split(code)
         python = "\n".join(MAGIC.sub(r"\1pass", TIMED_MAGIC.sub(r"\1", line)) for line in lines)
         tree = _parse(python, f"cell {number}, ")
+        _display_last(tree)
         source.tree.body += ast.increment_lineno(tree, len(source.lines)).body
         source.lines += lines
         for line in lines:
@@ -92,6 +116,13 @@ def _notebook(file: str, text: str) -> Source:
                 offset = found + 1
             source.places.append((saved_line if found >= 0 else None, number))
     return source
+
+
+def _display_last(cell: ast.Module) -> None:
+    """A notebook shows the value of a cell's last expression."""
+    if cell.body and isinstance(last := cell.body[-1], ast.Expr):
+        shown = ast.Call(ast.Name("display", ast.Load()), [last.value], [])
+        last.value = ast.fix_missing_locations(ast.copy_location(shown, last))
 
 
 def _code_cells(text: str) -> list[tuple[int, str]]:

@@ -24,6 +24,7 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
     TYPED = auto()
+    PLACEHOLDER = auto()  # a typed -1
     QUOTED = auto()  # a string with a decimal number in it
     DRAW = auto()
     SAMPLE = auto()  # a draw of a whole array
