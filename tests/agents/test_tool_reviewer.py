@@ -24,6 +24,7 @@ def defect(**fields):
         (TESTS, defect(quote="mean = max(values)"), "APPROVED"),
         (TESTS, defect(test=TESTS), "APPROVED"),
         (TESTS, defect(quote="", test=FAILING), "REJECTED"),
+        ("def test_mean():\n    assert 1 == 2\n", {"defects": []}, "INCOMPLETE"),
         ("def broken(", {"defects": []}, "INCOMPLETE"),
     ],
 )

@@ -39,6 +39,15 @@ def test_the_same_graph_answers_a_question_about_a_csv_file(tmp_path):
     assert "-0.204" in (tmp_path / "out" / "report.md").read_text()
 
 
+def test_a_small_local_analyst_gets_no_number_into_a_report(tmp_path):
+    request, result = replay("local_short", tmp_path)
+    assert (result.status, result.source) == ("BLOCKED", "replay")
+    assert {answer.quantity: answer.value for answer in result.answers} == dict.fromkeys(
+        request.quantities, ""
+    )
+    assert (tmp_path / "out" / "incomplete.md").read_text().count("not measured") == len(request.quantities)
+
+
 def test_the_ready_request_wants_each_published_quantity():
     _, request = read_request("cygx1")
     with Path(request.inputs["published"]).open() as file:

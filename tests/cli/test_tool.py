@@ -86,6 +86,36 @@ def test_a_rejection_by_review_stands_until_a_person_overrules_it(claimtie, at_a
     assert "REJECTED" in Path("trusted_toolkit/log.jsonl").read_text()
 
 
+def test_crashed_known_answers_approve_nothing_and_no_verdict_hides_another(claimtie):
+    write_files(Path("toolkit/mean"), edited())
+
+    def check(tests, *defects):
+        reviewer = ScriptedModel([{"test_py": tests}, {"defects": list(defects)}])
+        return claimtie("tool", "check", "mean", "--reviewer", reviewer.spec)[:2]
+
+    code, out = check("def test_mean():\n    assert average([1, 3]) == 2\n")
+    assert (code, out.split()[0], "APPROVED" in out) == (3, "INCOMPLETE", False)
+    assert "test_mean crashed" in out
+    defect = {"kind": "wrong-method", "quote": "sum(values) / len(values)", "explanation": "unweighted"}
+    assert check(TESTS, defect)[0] == 1
+    for code, screen in (check(TESTS), claimtie("tool", "show", "mean")[:2]):
+        assert code == 0
+        assert all(part in screen for part in ("APPROVED by", "REJECTED by", "unweighted"))
+
+
+def test_the_recorded_coder_s_tool_passes_the_gates(claimtie):
+    description = (
+        "Cohen's kappa between two raters, from two named columns of a CSV file, "
+        "with the observed and chance agreement"
+    )
+    cassette = Path(__file__).parents[2] / "cassettes" / "tools" / "new.json"
+    # The recorded review is of a draft that pinned another version of read_columns.
+    flags = ("--name", "cohen_kappa", "--reviewer", "none", "--replay", cassette, "--json")
+    code, out, _ = claimtie("tool", "new", description, *flags)
+    admission = json.loads(out)
+    assert (code, admission["status"], admission["attempts"]) == (0, "AWAITING_PROMOTION", 1)
+
+
 def test_an_edit_during_the_confirmation_is_not_promoted(claimtie, at_a_terminal):
     write_files(Path("toolkit/mean"), edited())
 

@@ -105,7 +105,7 @@ def test_the_analyst_is_held_to_its_inputs_and_its_budget(research, tmp_path):
     assert "budget" in results[-1]
 
 
-def test_a_missing_tool_is_written_and_the_run_resumes_after_promotion(research):
+def test_a_missing_tool_is_written_and_the_run_resumes_after_promotion(research, claimtie):
     wish = {"missing_tools": [{"name": "mean_of", "description": "The mean of a file of numbers."}]}
     work = [[call("mean_of", path="masses.txt")], DONE, draft()]
     model = ScriptedModel([wish, *work])
@@ -116,13 +116,27 @@ def test_a_missing_tool_is_written_and_the_run_resumes_after_promotion(research)
         assert (code, result["status"], len(model.requests)) == (3, "AWAITING_PROMOTION", 1)
     assert "claimtie tool promote mean_of" in result["reason"]
     early = ScriptedModel([wish, *work])
-    assert research(early, *flags, "--candidates", "--max-drafts", "1")[0] == 0
+    code, result = research(early, *flags, "--candidates")
+    assert (code, result["drafts"], result["problems"]) == (0, 1, [])
     report = (research.out / "report.md").read_text()
     assert "| mean mass | 5.25 (provisional) |" in report
     assert "Results of mean_of are provisional" in report
     tools.promoted(Workspace(research.out.parent), "mean_of", tools.edited())
     assert research(model, *flags)[0] == 0
     assert "| mean mass | 5.25 |" in (research.out / "report.md").read_text()
+    assert claimtie("audit", research.out, "--fail-on", "warn")[0] == 0
+
+
+def test_a_rejected_tool_leaves_its_quantity_not_measured(research, claimtie):
+    wish = {"missing_tools": [{"name": "mean_of", "description": "The mean of a file of numbers."}]}
+    model = ScriptedModel([wish, draft(mean="")])
+    coder = ScriptedModel([{"tool_py": tools.SOURCE, "test_tool_py": tools.TESTS}])
+    assert research(model, "--coder", coder.spec)[1]["status"] == "AWAITING_PROMOTION"
+    assert claimtie("tool", "reject", "mean_of", "--who", "ada", "--why", "it drops 2 rows")[0] == 0
+    assert research(model, "--coder", coder.spec)[0] == 0
+    report = (research.out / "report.md").read_text()
+    assert "| mean mass | not measured: see the failed steps |" in report
+    assert "there is no tool mean_of: it was rejected by ada: it drops 2 rows" in report
 
 
 def test_without_a_coder_a_missing_tool_is_a_named_cause(research):

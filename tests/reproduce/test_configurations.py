@@ -68,6 +68,15 @@ def test_n_cmapss_runs_from_its_hdf5_layout(reproduce, configured, tmp_path):
     assert entry["result"]["means"]["rmse"] < 1
 
 
+@pytest.mark.parametrize("subset", ["FD002", "FD003", "FD004"])
+def test_each_other_c_mapss_subset_runs_from_its_own_files(subset, reproduce, configured, engines):
+    for path in list(engines.rglob("*_FD001.txt")):
+        path.rename(path.with_name(path.name.replace("FD001", subset)))
+    code, report, _ = reproduce(configured(benchmark=f"cmapss-{subset.lower()}"))
+    [entry] = report["entries"]
+    assert (code, entry["data"]["train_units"], entry["data"]["scored_rows"]) == (0, 8, 4)
+
+
 def test_missing_data_is_not_replaced_by_what_is_there(reproduce, configured):
     code, report, _ = reproduce(configured(benchmark="cmapss-fd002"))
     [failure] = failures(report)

@@ -165,11 +165,25 @@ def test_manual_waits_for_a_reply(reproduce, paper, tmp_path):
     assert "S5 6 | 9.25" in request.read_text()
 
 
-def test_a_new_component_runs_only_once_it_is_promoted(reproduce, paper, tmp_path):
+def wanting_a_new_component():
     shipped = ROOT / "src/claimtie/trusted_toolkit/phm/remaining_life"
     draft = {f"{name}_py": (shipped / f"{name}.py").read_text() for name in ("tool", "test_tool")}
     task = slot("task", "capped_life", choice("cap", 30), create="Clips the remaining life at `cap`.")
-    model = ScriptedModel([ANALYSIS, plan(task), draft | {"cannot": ""}])
+    return ScriptedModel([ANALYSIS, plan(task), draft | {"cannot": ""}])
+
+
+def test_a_rejected_component_fails_its_entry_with_the_reason(reproduce, paper, claimtie, tmp_path):
+    model = wanting_a_new_component()
+    assert reproduce(paper, "--reproducer", model.spec)[0] == 3
+    claimtie("tool", "reject", "capped_life", "--why", "wrong cap", "--workspace", tmp_path / "workspace")
+    code, report, _ = reproduce(paper, "--reproducer", model.spec)
+    [entry] = report["entries"]
+    assert (code, report["awaiting"], entry["status"], entry["trials"]) == (1, None, "failed", [])
+    assert "wrong cap" in entry["checks"][0]["detail"]
+
+
+def test_a_new_component_runs_only_once_it_is_promoted(reproduce, paper, tmp_path):
+    model = wanting_a_new_component()
     for _ in range(2):
         code, report, _ = reproduce(paper, "--reproducer", model.spec)
         assert (code, report["entries"][0]["trials"]) == (3, [])

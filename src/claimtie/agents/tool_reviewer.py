@@ -87,10 +87,10 @@ def review_tool(
     read = ask(model, ROLE, mask(prompt), Opinion, inputs=inputs)
     findings = list(_findings(candidate, read.answer, known, python))
     rejected = any(finding.severity == "fail" for finding in findings)
-    unrun = "" if known.tests else f"its known-answer tests could not run: {known.error}"
+    untested = "" if passed or (rejected and known.tests) else _why_untested(known)
     return ToolReview(
-        status="REJECTED" if rejected else "INCOMPLETE" if unrun else "APPROVED",
-        reason=unrun,
+        status="REJECTED" if rejected else "INCOMPLETE" if untested else "APPROVED",
+        reason=untested,
         reviewer=read.last.model,
         source=read.last.source,
         provisional=blind.provisional or read.provisional,
@@ -109,6 +109,12 @@ def _failures(run: Examination) -> dict[str, str]:
     return {test.name: test.message for test in run.failed if not test.message.startswith(OWN_MISTAKES)}
 
 
+def _why_untested(known: Examination) -> str:
+    if not known.tests:
+        return f"its known-answer tests could not run: {known.error}"
+    return "none of its known-answer tests passed: each was skipped or failed by its own mistake"
+
+
 def _findings(
     candidate: Candidate, opinion: Opinion, known: Examination, python: str | Path | None
 ) -> Iterator[ToolFinding]:
@@ -124,6 +130,12 @@ def _findings(
             message=text,
             proof=message,
         )
+    for test in known.failed:
+        if test.message.startswith(OWN_MISTAKES):
+            text = f"the known-answer test {test.name} crashed, and so checked nothing"
+            yield ToolFinding(
+                rule="known-answer", layer="review", severity="note", message=text, proof=test.message
+            )
     for defect in opinion.defects:
         yield _judged(candidate, defect, python)
     for note in opinion.notes:

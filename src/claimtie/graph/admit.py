@@ -164,7 +164,10 @@ class Admitter:
     def _admission(self, run: Run, awaited: str) -> Admission:
         state = State(**run.snapshot.values)
         admission = Admission(status="STOPPED", name=self.name, report=state.report, attempts=state.attempt)
-        if awaited:
+        refusal = checking.turned_down(self.workspace, state.report.hash) if state.report else ""
+        if refusal:
+            admission.reason = refusal
+        elif awaited:
             admission.status, admission.reason = "AWAITING_REPLY", awaited
             if admission.report and run.snapshot.next == ("review",):
                 admission.report.review = ToolReview(status="AWAITING_REPLY", reason=awaited)

@@ -23,7 +23,6 @@ def short(digest: str) -> str:
 
 
 def report_screen(report: ToolReport) -> Group:
-    verdict = Text("STOPPED", "bold red") if report.failures else Text("PASSED", "bold green")
     against = f", against {short(report.against)}" if report.against else ""
     fates = Counter(mutant.outcome for mutant in report.mutants)
     grid = Table.grid(padding=(0, 2))
@@ -31,8 +30,12 @@ def report_screen(report: ToolReport) -> Group:
     grid.add_row("Tests", str(report.tests))
     grid.add_row("Mutants", ", ".join(f"{count} {fate}" for fate, count in fates.most_common()) or "none run")
     grid.add_row("Review", Text(printable(_review(report.review))))
+    for review in report.earlier_reviews:
+        objections = [f"{each.rule}: {each.message}" for each in review.findings if each.severity == "fail"]
+        lines = [one_line(line, 400) for line in (_review(review), *objections)]
+        grid.add_row("Earlier", Text("\n".join(lines), COLOURS["fail"] if objections else ""))
     findings = sorted([*report.findings, *report.review.findings], key=lambda f: f.severity != "fail")
-    heading = Text.assemble(verdict, f"  {printable(report.name)} {short(report.hash)}{against}")
+    heading = Text.assemble(_verdict(report), f"  {printable(report.name)} {short(report.hash)}{against}")
     return Group(heading, grid, *map(_finding, findings))
 
 
@@ -71,6 +74,14 @@ def list_screen(tools: Sequence[Listing]) -> Table:
             *map(Text, (printable(tool.name), tool.status, short(tool.hash), one_line(tool.summary, 110)))
         )
     return table
+
+
+def _verdict(report: ToolReport) -> Text:
+    if report.failures:
+        return Text("STOPPED", "bold red")
+    if report.review.status in ("INCOMPLETE", "AWAITING_REPLY"):
+        return Text("INCOMPLETE", "bold yellow")
+    return Text("PASSED", "bold green")
 
 
 def _layers(report: ToolReport) -> Iterator[Text]:

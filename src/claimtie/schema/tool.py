@@ -118,6 +118,8 @@ class ToolReport(BaseModel):
     tests: int = 0
     mutants: list[Mutant] = []
     review: ToolReview = ToolReview(status="REVIEW_UNAVAILABLE", reason="no reviewer named")
+    earlier_reviews: list[ToolReview] = []
+    """The other verdicts on these same bytes, oldest first."""
 
     @property
     def summary(self) -> str:
@@ -125,7 +127,8 @@ class ToolReport(BaseModel):
         mutants = f"{killed} of {len(self.mutants)} mutants killed"
         gates = "passed" if self.gates_passed else "failed"
         review = f"{self.review.status} by {self.review.reviewer}" if self.review.reviewer else "none"
-        return f"gates {gates}; {self.tests} tests; {mutants}; review {review}"
+        earlier = "".join(f"; earlier {each.status} by {each.reviewer}" for each in self.earlier_reviews)
+        return f"gates {gates}; {self.tests} tests; {mutants}; review {review}{earlier}"
 
     @property
     def failures(self) -> list[ToolFinding]:

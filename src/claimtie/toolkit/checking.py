@@ -5,7 +5,7 @@ from pathlib import Path
 
 from claimtie.gates.admission import run_gates
 from claimtie.readers.signature import imported_tools, parse, read_signature
-from claimtie.schema.tool import Tool, ToolFinding, ToolReport
+from claimtie.schema.tool import Tool, ToolFinding, ToolReport, ToolReview
 from claimtie.store.atomic import write_atomic
 from claimtie.store.versioned import load
 from claimtie.toolkit import shipped
@@ -41,11 +41,12 @@ def earlier_version(workspace: Workspace, name: str, folder: Path | None = None)
 
 
 def remember(workspace: Workspace, report: ToolReport) -> ToolReport:
-    """Keep `report` outside the workspace. An earlier review of the same bytes stands until another ends."""
+    """Keep `report` outside the workspace, with every verdict on the same bytes. The last one stands."""
     earlier = recalled(workspace, report.hash)
-    finished = ("APPROVED", "REJECTED")
-    if earlier and earlier.review.status in finished and report.review.status not in finished:
-        report = report.model_copy(update={"review": earlier.review})
+    reviews = [*earlier.earlier_reviews, earlier.review, report.review] if earlier else []
+    if verdicts := [review for review in reviews if review.status in ("APPROVED", "REJECTED")]:
+        others = [review for review in verdicts if not _same_verdict(review, verdicts[-1])]
+        report = report.model_copy(update={"review": verdicts[-1], "earlier_reviews": others})
     write_atomic(workspace.memory("report", report.hash), report.model_dump_json())
     return report
 
@@ -55,13 +56,25 @@ def recalled(workspace: Workspace, digest: str) -> ToolReport | None:
     return load(path, ToolReport) if path.exists() else None
 
 
+def turned_down(workspace: Workspace, digest: str) -> str:
+    """Who rejected or revoked these bytes and why, if that is the log's last word on them."""
+    decisions = [decision for decision in workspace.decisions() if decision.hash == digest]
+    if not decisions or decisions[-1].action == "promote":
+        return ""
+    last = decisions[-1]
+    return f"it was {'rejected' if last.action == 'reject' else 'revoked'} by {last.who}: {last.why}"
+
+
 def passed_candidate(workspace: Workspace, name: str) -> Tool:
     """The candidate with its imports, if no gate, reviewer or person turned these bytes down."""
     tool = freeze(workspace.candidate_folder(name))
     report = recalled(workspace, tool.hash)
-    actions = [decision.action for decision in workspace.decisions() if decision.hash == tool.hash]
-    if report is None or report.failures or actions[-1:] in (["reject"], ["revoke"]):
+    if report is None or report.failures or turned_down(workspace, tool.hash):
         raise UntrustedError(
             f"the candidate {name} is unchecked or was turned down: see `claimtie tool show {name}`"
         )
     return workspace.with_imports(tool)
+
+
+def _same_verdict(one: ToolReview, other: ToolReview) -> bool:
+    return (one.status, one.reviewer, one.findings) == (other.status, other.reviewer, other.findings)

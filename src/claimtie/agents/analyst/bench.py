@@ -129,8 +129,12 @@ class Bench:
         return named
 
     def _earlier(self, name: str, arguments: dict[str, JsonValue]) -> LedgerEntry | None:
-        """The same call, if its files are as it left them. A resumed run repeats no work."""
-        for entry in self.entries():
+        """The same call, if its files are as it left them. A resumed run repeats no work.
+
+        A candidate's call is made again after the promotion, since the audit goes by the ledger's status.
+        """
+        recorded = {entry.id: entry.tool_status for entry in read_ledger(self.root / LEDGER_NAME)}
+        for entry in (entry for entry in self.entries() if entry.tool_status == recorded[entry.id]):
             made = {file: digest for file, digest in entry.inputs.items() if not Path(file).is_absolute()}
             same = (entry.tool, entry.arguments, entry.error) == (name, arguments, None)
             if same and all(self._is(*file) for file in (made | entry.files).items()):

@@ -177,5 +177,5 @@ def _present(
         console.tell(notice)
     if admission.status == "AWAITING_PROMOTION":
         console.tell(f"A person may now run `claimtie tool promote {folder or admission.name}`.")
-    elif admission.status != "STOPPED" or not folder:
+    elif admission.status != "STOPPED" or not (folder and admission.report and admission.report.failures):
         console.tell(f"{admission.name}: {admission.reason}")

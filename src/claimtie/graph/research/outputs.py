@@ -17,6 +17,8 @@ from claimtie.schema.research import Answer, Draft, Problem, ResearchOptions, Re
 from claimtie.store.atomic import write_atomic
 from claimtie.toolkit.ledger import LEDGER_NAME
 
+# The report marks such a value as provisional, and no redraft could mend it.
+DISCLOSED_RULE = "candidate-tool"
 RENDERERS = {"md": markdown, "tex": latex}
 FINISHED, UNFINISHED = "report", "incomplete"
 CLOSINGS = {
@@ -46,7 +48,9 @@ def audit_problems(state: State, entries: Sequence[LedgerEntry], options: Resear
         gates = run_gates(Project(root, collect(root, root / name)))
     claims = {claim.id: claim for claim in gates.claims}
     problems = []
-    for finding in (finding for finding in gates.findings if finding.counts):
+    for finding in (
+        finding for finding in gates.findings if finding.counts and finding.rule != DISCLOSED_RULE
+    ):
         remarks = [
             (claims[each].context, f"{claims[each].text}: {claims[each].reason}") for each in finding.claims
         ]
