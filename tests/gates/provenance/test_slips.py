@@ -33,3 +33,12 @@ def test_a_column_of_bins_labels_its_rows(traced):
         table, {"results.json": {"north": {"2-4 keV": {"flux": 3.512}, "4-8 keV": {"flux": 4.718}}}}
     )
     assert ([claim.text for claim in result.claims], result.rules) == (["3.51", "4.72"], [])
+
+
+def test_a_cell_that_restates_its_label_is_only_a_warning(traced):
+    rows = {"r=2": (71.34, 2), "r=4": (74.82, 8), "r=6": (77.19, 6), "r=9": (78.46, 9)}
+    table = "| Variant | Accuracy | Merged |\n|-|-|-|\n" + "".join(
+        f"| Merge {name} | {accuracy} | {name[2]}.0 |\n" for name, (accuracy, _) in rows.items()
+    )
+    stored = {f"merge_r{name[2]}": {"accuracy": a, "merged": m} for name, (a, m) in rows.items()}
+    assert traced(table, {"results.json": stored}).rules == [("number-mismatch", "warn", "ask")]

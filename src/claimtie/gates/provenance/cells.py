@@ -14,6 +14,7 @@ from claimtie.gates.provenance.values import LOG_COST, Kind, Value
 from claimtie.gates.provenance.words import tokens
 
 BY_STRUCTURE = "its row and column line up with the stored results"
+_ASSIGNED = re.compile(r"= ?(\d+(?:\.\d+)?)")
 _RUN = re.compile(r"(?i)\brun[_ -]?(\d+)")
 
 
@@ -124,7 +125,10 @@ class _Structure:
         elsewhere = len(above) > 1 and len(files) == 1 and pointed.evidence.file not in files
         lone_series = len(pointed.evidence.series) > 1 and not any(len(stored.series) > 1 for stored in above)
         witnessed = named or (votes[0][1] > 1 and spot[ROW] in self.witnessed)
-        return witnessed and len(tied) == 1 and not (elsewhere or lone_series)
+        # A cell that restates a number of its row's label is a setting, which logs often hold as a default.
+        cell = self.grid.cells[spot]
+        restated = cell.number.value in map(float, _ASSIGNED.findall(" ".join(cell.row)))
+        return witnessed and len(tied) == 1 and not (elsewhere or lone_series or restated)
 
     def _contradict(self, spot: Spot, pointed: Value) -> bool:
         cell, own = self.grid.cells[spot], self.alignment.chosen.get(spot)
