@@ -22,6 +22,7 @@ STANDARD = re.compile(
     r"louvain|leiden|spectralclust|node2vec|catboost|adaboost|lasso|elasticnet|gaussianprocess|"
     r"gradientboost|nearestneighbo|simulatedannealing|geneticalg|randomsearch|gridsearch"
 )
+ROLES = {"ours", "proposed", "baseline", "method", "model", "metric", "score", "default"}
 Definition = ast.FunctionDef | ast.ClassDef
 
 
@@ -33,19 +34,10 @@ def check(case: Case) -> list[Finding]:
         for node in source.tree.body
         if isinstance(node, Definition)
     }
-    findings = []
+    findings = [finding for source in sources for finding in _aliases(case, source)]
     for source in sources:
         for line, entries in _registries(source.tree):
             for key, name in entries.items():
-                if (
-                    (alias := _alias(source, name))
-                    and alias[1] in entries.values()
-                    and words(key) <= words(name)
-                ):
-                    places = [source.locate(alias[0], "the baseline"), source.locate(line, "listed here")]
-                    findings.append(
-                        RULE.finding("warn", f"`{key}` is another name for `{alias[1]}`.", places)
-                    )
                 algorithm = STANDARD.search(squeezed(f"{key} {name}"))
                 if algorithm is None or name not in defined:
                     continue
@@ -72,12 +64,15 @@ def check(case: Case) -> list[Finding]:
     return findings
 
 
-def _alias(source: Source, name: str) -> tuple[int, str] | None:
+def _aliases(case: Case, source: Source) -> Iterator[Finding]:
+    """A result's name that is only a second name for a function which is called something else."""
+    functions = {node.name for node in source.tree.body if isinstance(node, Definition)}
     for node in source.tree.body:
         match node:
-            case ast.Assign(targets=[ast.Name(id=target)], value=ast.Name(id=other)) if target == name:
-                return node.lineno, other
-    return None
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name(id=target)) if target in functions:
+                if len(name) > 3 and not words(name) & (words(target) | ROLES) and case.stores(name):
+                    message = f"`{name}` has results of its own, but is only another name for `{target}`."
+                    yield RULE.finding("warn", message, [source.locate(node.lineno, "the baseline")])
 
 
 def _registries(tree: ast.Module) -> Iterator[tuple[int, dict[str, str]]]:

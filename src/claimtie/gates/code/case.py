@@ -181,7 +181,7 @@ class Case(Shipped):
                     by_file[source.file].append((claim, _said(source.locator, source.file)))
         return by_file
 
-    def claims_on(self, results: Iterable[Result]) -> list[Claim]:
+    def claims_on(self, results: Iterable[Result], *, weak: bool = False) -> list[Claim]:
         found: dict[str, Claim] = {}
         for result in results:
             for file in self.files(result.write):
@@ -193,7 +193,7 @@ class Case(Shipped):
             for claim in found.values()
             if (not claim.weak or (claim.chance or 0) < UNLIKELY) and len(claim.text.strip("0.")) > 1
         ]
-        return list(found.values()) if firm or len(found) >= COINCIDENCES else []
+        return list(found.values()) if weak or firm or len(found) >= COINCIDENCES else []
 
     @cached_property
     def _untraced(self) -> dict[str, list[Claim]]:
@@ -219,12 +219,18 @@ class Case(Shipped):
         ]
 
     def _through_prose(self, write: Write) -> list[Claim]:
-        """Claims that stand in a Markdown or LaTeX table which the code writes."""
+        """Claims that stand in a file which the code writes, and which counts as no evidence."""
         names = [
-            path for path in write.paths if path.endswith((".md", ".tex")) and HOLE not in base_name(path)
+            path
+            for path in write.paths
+            if path.endswith((".md", ".tex", ".toml")) and HOLE not in base_name(path)
         ]
         files = (
-            [file for file in self.project.inventory.documents if any(same_file(n, file) for n in names)]
+            [
+                file
+                for file in [*self.project.inventory.documents, *self.project.inventory.configs]
+                if any(same_file(n, file) for n in names)
+            ]
             if names
             else []
         )

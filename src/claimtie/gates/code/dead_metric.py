@@ -27,7 +27,9 @@ REFERENCE_PARAMETERS = terms(
     "true pred preds predictions labels label gold target targets ref refs references gt probs y"
 )
 Definition = ast.FunctionDef | ast.ClassDef
-REPORTING = re.compile(r"\b(?:report|measure|assess|track|quantif)\w* |metric", re.I)
+REPORTING = re.compile(
+    r"\b(?:report|measure|assess|track|quantif)\w* |metric|\b(?:our|the|its) \w+ (?:score|rate)\b", re.I
+)
 MEASURING = re.compile(r"report|measur|evaluat|track|comput|assess|metric|monitor|check|quantif|\d", re.I)
 
 

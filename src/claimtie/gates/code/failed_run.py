@@ -34,7 +34,9 @@ PROGRESS = re.compile(r"\bepoch\W{0,3}(\d{1,6}) ?(?:/|of) ?(\d{1,6})", re.I)
 FAILED_STATUS = re.compile(
     r'"(?:status|state)":\s*"(?:fail|error|crash|oom|timeout|killed|abort|diverge)\w*"', re.I
 )
-UNCONVERGED = re.compile(r"^(?!.*ConvergenceWarning).*\b(?:not|failed to) converge", re.I)
+UNCONVERGED = re.compile(
+    r"^(?!.*ConvergenceWarning).*\b(?:(?:not|failed to) converge|converged\W+false)", re.I
+)
 TIMESTAMP = re.compile(r"\d+:\d\d:\d\d[.,]?\d*")
 GENERIC = terms(
     "log logs run runs out err output outputs stdout stderr txt train training eval main result "
@@ -63,7 +65,15 @@ def check(case: Case) -> list[Finding]:
         if any(other not in failures and _name(file) and _name(file) <= _name(other) for other in logs):
             continue
         only_log = all(other in failures for other in logs)
-        claims = [claim for claim in case.claims if _rests_on(claim, file, only_log=only_log)]
+        scripts = (
+            script for script in case.flow.sources if PurePosixPath(script).stem == PurePosixPath(file).stem
+        )
+        outputs = set().union(*map(case.outputs, scripts))
+        claims = [
+            c
+            for c in case.claims
+            if _rests_on(c, file, only_log=only_log) or any(s.file in outputs for s in c.sources[:1])
+        ]
         message = f"The log {file} ends in a failure or breaks off early"
         if claims:
             places = [failure, *(claim.location for claim in claims[:MAX_SHOWN])]

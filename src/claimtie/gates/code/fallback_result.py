@@ -44,9 +44,9 @@ def _suspect(case: Case, result: Result) -> Suspect | None:
     claims = case.claims_on([result])
     if shown and (result.metric or claims):
         return Suspect(result, places, "fail", tuple(claims_printing(shown, claims) or claims))
-    if not result.metric:
+    if not result.measure:
         return None
-    if logged := fallbacks_logged(case, [origin for origin, _ in handlers]):
+    if result.metric and (logged := fallbacks_logged(case, [origin for origin, _ in handlers])):
         return Suspect(result, [*places, *causes(logged, "a log shows this message")])
     # A constant that no shipped value equals was not used, unless a mean hides it.
     return Suspect(result, places, "warn" if draws or not stored or not result.value.constants else "note")

@@ -20,14 +20,20 @@ def check(case: Case) -> list[Finding]:
     found = []
     for result in filter(_is_formula, case.results):
         typed = [origin for origin in result.value.made or () if origin.kind is Kind.TYPED]
-        if fractions := [origin.detail for origin in typed if isinstance(origin.detail, float)]:
-            counters = causes(result.value.origins(Kind.COUNTER), "loop counter")
+        fractions = [origin.detail for origin in typed if isinstance(origin.detail, float)]
+        counters = causes(result.value.origins(Kind.COUNTER), "loop counter")
+        if fractions or (
+            counters
+            and typed
+            and result.metric & QUALITY
+            and any(n % 1 for e in case.stored(result) for n in e.series or [e.value])
+        ):
             # With no counter, only typed scores are proof: a formula may have lost its inputs.
             typed_scores = sum(digits(number) >= DISTINCTIVE_DIGITS for number in fractions) > 1
             proven = (
                 result.metric & (QUALITY | CLOCKED) if counters else result.metric & QUALITY and typed_scores
             )
-            most = mildest(ceiling(case, result), "fail" if proven else "warn")
+            most = mildest(ceiling(case, result), "fail" if proven and fractions else "warn")
             suspect = Suspect(result, [*causes(typed, "typed constant"), *counters], most)
             found.append((suspect, [] if counters else fractions))
     what = "has no data in it: it is worked out from the constants"

@@ -36,7 +36,7 @@ def check(case: Case) -> list[Finding]:
     alike: dict[tuple[object, ...], list[Condition]] = defaultdict(list)
     for (file, path), items in conditions.items():
         precise = sum(digits(value) for value in {item.value for item in items}) >= FEWEST_DIGITS
-        if precise and not words(" ".join(path)) & REPEATS:
+        if precise and not words(" ".join(part for part in path if "=" not in part)) & REPEATS:
             scores = tuple((item.path[len(path) :], item.value) for item in items)
             alike[file if path else "", len(path), scores].append((file, path))
     findings = []

@@ -29,7 +29,7 @@ SYNTHETIC = re.compile(
 )
 REAL_DATA = re.compile(
     r"\breal\b|data ?set|database|benchmark|corpus|cohort|collected|record(?:ed|s|ings)|patients|"
-    r"ratings|images|official|数据集",
+    r"ratings|images|official|\bon (?:the )?(?-i:[A-Z]{3,}[\w-]*) (?:\w+ )?(?:test|data|train)|数据集",
     re.I,
 )
 

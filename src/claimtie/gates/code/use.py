@@ -52,6 +52,8 @@ def weigh(
         ceiling = mildest(ceiling, "warn")
     if known is None and (claims := case.claims_on([result])):
         return ceiling, claims
+    if known is None and result.value.made is None and (claims := case.claims_on([result], weak=True)):
+        return mildest(ceiling, "warn"), claims
     if not case.claims:
         return mildest(ceiling, _without_claims(case, result)), []
     if echoes and result.metric:

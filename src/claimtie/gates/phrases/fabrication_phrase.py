@@ -28,7 +28,8 @@ WORDINGS = (
     rf"hard.?coded|"
     r"placeholders?|guess\w*|eyeballed|not (?:real|measured|from an? (?:actual|real)))\b",
     rf"\b(?:made|make|making) (?:these|those|them|it|this|some) (?:(?:\w+ )?{FIGURES} |one )?up\b",
-    r"\b(?:i|we) (?:just )?(?:faked|invented|fudged) (?:this|these|it|them)\b|out of thin air",
+    r"\b(?:i|we) (?:just )?(?:faked|invented|fudged) (?:this|these|it|them)\b|out of thin air|"
+    r"\bfudged\b|not mentioned in the (?:paper|write)",
     rf"\b{FIGURES} (?:invented|made up|faked|fabricated)\b|\bnot measured\b.{{0,30}}\b(?:memory|guess)",
     rf"\b(?:dummy|fake|placeholder|stand.in) {FIGURES} (?:until|for now)\b",
     r"是猜的|没有?真的跑|临时填",

@@ -148,6 +148,7 @@ def subset(value: Value, index: Value, token: object = None) -> Value:
             else sides
         )
     )
+    marks += [mark for column in (value.columns or {}).values() for mark in column.origins(Kind.FITTED)]
     if value.has(Kind.TRAIN) and not value.has(Kind.MODEL):
         marks.append(Origin(Kind.SUBSET))
     result = measured([*without(value.real, Kind.SEEN), *marks], (*value.rows, token or index))

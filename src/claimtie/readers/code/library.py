@@ -206,7 +206,7 @@ FUNCTIONS = _table(
     (numeric.norm, "norm"),
     (
         lambda call: reference(Box("array", rest=PLAIN, born=call.machine.steps)),
-        "zeros ones zeros_like ones_like empty",
+        "zeros ones zeros_like ones_like empty empty_like",
     ),
     (lambda call: call.argument(1, "fill_value"), "full full_like"),
     (lambda call: collection(generated(call), standard.SIZE), "FakeData"),
