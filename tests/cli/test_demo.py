@@ -4,8 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "sensor-drift"
 
@@ -19,14 +17,10 @@ def test_the_demo_finds_the_flaws_and_says_that_it_replays(claimtie):
     assert not (EXAMPLE / "EXPERIMENT_AUDIT.json").exists()
 
 
-@pytest.mark.parametrize(
-    "cassette", sorted((ROOT / "cassettes" / "demo").iterdir()), ids=lambda path: path.stem
-)
-def test_each_recording_is_of_the_current_prompt(claimtie, cassette, tmp_path):
-    review = json.loads(claimtie("audit", EXAMPLE, "--replay", cassette, "--json", "--out", tmp_path)[1])[
-        "review"
-    ]
-    assert review["opinions"][0]["quotes_verified"] > 0
+def test_the_recording_holds_both_models_and_the_current_prompt(claimtie):
+    review = json.loads(claimtie("demo", "--json")[1])["review"]
+    assert {opinion["family"] for opinion in review["opinions"]} == {"anthropic", "ibm"}
+    assert all(opinion["quotes_verified"] > 0 for opinion in review["opinions"])
     assert not any("older" in notice for notice in review["notices"])
 
 

@@ -26,8 +26,6 @@ def demo(*, out: Path | None = None, json: bool = False) -> int:
         f"This audits the example in {project}. The gates run now. "
         f"The review is a replay of real answers by {models}: no model is called."
     )
-    if not report.review.independent:
-        note += " The same family wrote the example, so that review can accuse but is no independent one."
     if json:
         tell(note)
         show_json(report)
