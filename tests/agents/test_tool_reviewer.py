@@ -34,3 +34,10 @@ def test_a_rejection_needs_proof(known_answers, opinion, status):
     assert (review.status, review.independent) == (status, True)
     blind, reading = (request.messages[0].text for request in model.requests)
     assert ("sum(values)" in blind, "sum(values)" in reading) == (False, True)
+
+
+def test_a_fault_that_the_trusted_version_shares_warns_and_does_not_reject():
+    model = ScriptedModel([{"test_py": TESTS}, defect(test=FAILING)])
+    tool = from_files("mean", edited())
+    review = review_tool(model, tool, old=tool, description="A mean.")
+    assert (review.status, [finding.severity for finding in review.findings]) == ("APPROVED", ["warn"])

@@ -85,7 +85,7 @@ def review_tool(
     )
     inputs = [tool.hash, old and old.hash, description, blind.answer.test_py]
     read = ask(model, ROLE, mask(prompt), Opinion, inputs=inputs)
-    findings = list(_findings(candidate, read.answer, known, python))
+    findings = list(_findings(candidate, old, read.answer, known, python))
     rejected = any(finding.severity == "fail" for finding in findings)
     untested = "" if passed or (rejected and known.tests) else _why_untested(known)
     return ToolReview(
@@ -116,7 +116,7 @@ def _why_untested(known: Examination) -> str:
 
 
 def _findings(
-    candidate: Candidate, opinion: Opinion, known: Examination, python: str | Path | None
+    candidate: Candidate, old: Tool | None, opinion: Opinion, known: Examination, python: str | Path | None
 ) -> Iterator[ToolFinding]:
     for name, message in _failures(known).items():
         upheld = {name, name.partition("[")[0]} & set(opinion.upheld_tests)
@@ -137,17 +137,20 @@ def _findings(
                 rule="known-answer", layer="review", severity="note", message=text, proof=test.message
             )
     for defect in opinion.defects:
-        yield _judged(candidate, defect, python)
+        yield _judged(candidate, old, defect, python)
     for note in opinion.notes:
         yield ToolFinding(rule="reviewer-note", layer="review", severity="note", message=note)
 
 
-def _judged(candidate: Candidate, defect: Defect, python: str | Path | None) -> ToolFinding:
+def _judged(candidate: Candidate, old: Tool | None, defect: Defect, python: str | Path | None) -> ToolFinding:
     file, line = _place(candidate, defect.quote)
     run = _run(candidate, defect.test, python) if defect.test.strip() else Examination()
     severity: Severity = "fail"
     if failures := _failures(run):
         proof = "\n".join([*(f"{name}: {message}" for name, message in failures.items()), defect.test])
+        # Turning the change down would leave the fault in use, and lose the change.
+        if old and _inherited(Candidate(old), defect, failures, python):
+            severity, proof = "warn", f"the trusted version has this fault too\n{proof}"
     elif run.tests and not run.failed:
         severity, proof = "note", "not shown: the reviewer's own test of it passes"
     elif line is None:
@@ -157,6 +160,11 @@ def _judged(candidate: Candidate, defect: Defect, python: str | Path | None) -> 
     return candidate.finding(
         defect.kind, "review", defect.explanation, line, file=file, severity=severity, proof=proof
     )
+
+
+def _inherited(old: Candidate, defect: Defect, failures: dict[str, str], python: str | Path | None) -> bool:
+    """Whether the old version holds the quoted code, and fails the reviewer's test in the same way."""
+    return _place(old, defect.quote)[1] is not None and _failures(_run(old, defect.test, python)) == failures
 
 
 def _place(candidate: Candidate, quote: str) -> tuple[str, int | None]:
