@@ -69,9 +69,10 @@ def measure(published: Path, project: FieldProject, seed: int) -> Tally:
             for m in marks
         ):
             tally.note("true_marked", f"{label.file}:{label.line} {label.text}")
-    planted = {(change.false.file, change.false.line, change.false.text) for change in changes}
+    planted = {(change.false.file, change.false.line, change.false.text.lstrip("+-−")) for change in changes}
     for edit in healing.edits:
-        if edit.kind == "correction" and (edit.place.file, edit.place.line, edit.before) not in planted:
+        printed = edit.place.file, edit.place.line, edit.before.lstrip("+-−")
+        if edit.kind == "correction" and printed not in planted:
             tally.note("other_corrections", f"{edit.place} {edit.before} to {edit.after}: {edit.place.quote}")
     for edit in again.edits:
         tally.note("second_heal_edits", f"{edit.place} {edit.before} to {edit.after}")

@@ -1,6 +1,5 @@
 """A paper states its main results several times, and each statement is a witness for the others."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,7 +13,6 @@ from claimtie.gates.provenance.words import tokens
 WORDS_AROUND = 5
 LEAST_SHARED = 3  # words, or other numbers of the sentence
 MOST_WITNESSES = 20  # for one printed value
-_DECIMAL = re.compile(r"\d*\.\d+")
 
 
 def bind_echoes(wordings: dict[Binding, Wording]) -> None:
@@ -55,8 +53,9 @@ def _beside(binding: Binding) -> set[str]:
 
 
 def _company(binding: Binding) -> set[str]:
-    numbers = binding.passage.numbers
-    return {number.text for number in numbers if _DECIMAL.search(number.text)} - {binding.number.text}
+    """The sentence's other decimals, but for those such as 1.0 and 0.5, which any sentence may have."""
+    texts = {number.text for number in binding.passage.numbers if number is not binding.number}
+    return {text for text in texts if "." in text and len(text.replace(".", "").strip("0")) > 1}
 
 
 def _is_echo(binding: Binding, other: Binding) -> bool:

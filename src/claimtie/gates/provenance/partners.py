@@ -43,7 +43,8 @@ def bind_by_partner(sentence: list[Binding], wordings: dict[Binding, Wording], i
     unlikely = binding.reading.digits > 3 or not any(
         SLIP_STEPS < miss <= CLEAR_STEPS for miss in misses.values()
     )
-    if unlikely and best.kind < Kind.POOLED and wording.weight(wording.mask(best.address)) >= LEAST_FIT:
+    plain = best.kind < Kind.POOLED or best.seeds
+    if unlikely and plain and wording.weight(wording.mask(best.address)) >= LEAST_FIT:
         reason = f"its sentence names {'/'.join(best.address[-3:])}, beside a value that it is compared with"
         binding.contradict(best, "words", reason, scales[best])
 
