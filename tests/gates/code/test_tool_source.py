@@ -15,6 +15,7 @@ def failures(body):
     ("body", "rule"),
     [
         ("return {'degree': rng.normal(0.04, 0.002)}", "simulated-result"),
+        ("import hashlib; return 0.7 + int(hashlib.md5(b'a').hexdigest(), 16) % 9 / 99", "simulated-result"),
         ("return 0.87", "typed-result"),
         ("return {'accuracy': 0.87, 'n': len(xs)}", "typed-result"),
         (
@@ -32,6 +33,7 @@ def test_an_invented_return_value_fails(body, rule):
 @pytest.mark.parametrize(
     "body",
     [
+        "import hashlib; h = hashlib.sha256(); h.update(xs); return {'sum': h.hexdigest(), 'crc': hash(ys)}",
         "return np.std([np.mean(rng.choice(xs, len(xs))) for _ in range(999)])",
         "return np.mean([np.mean(xs[rng.integers(0, len(xs), len(xs))]) for _ in range(999)])",
         "return {'p': np.mean([abs(np.mean(xs * rng.choice([-1, 1], len(xs)))) > abs(np.mean(xs)) "

@@ -66,11 +66,17 @@ def check(case: Case) -> list[Finding]:
 
 def _aliases(case: Case, source: Source) -> Iterator[Finding]:
     """A result's name that is only a second name for a function which is called something else."""
-    functions = {node.name for node in source.tree.body if isinstance(node, Definition)}
+    functions = {node.name: node for node in source.tree.body if isinstance(node, Definition)}
     for node in source.tree.body:
         match node:
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name(id=target)) if target in functions:
-                if len(name) > 3 and not words(name) & (words(target) | ROLES) and case.stores(name):
+                implemented = squeezed(name) in squeezed(ast.unparse(functions[target]))
+                if (
+                    len(name) > 3
+                    and not implemented
+                    and not words(name) & (words(target) | ROLES)
+                    and case.stores(name)
+                ):
                     message = f"`{name}` has results of its own, but is only another name for `{target}`."
                     yield RULE.finding("warn", message, [source.locate(node.lineno, "the baseline")])
 

@@ -5,12 +5,14 @@ from dataclasses import replace
 from claimtie.readers.code.containers import subset
 from claimtie.readers.code.machine import Call, Seeding
 from claimtie.readers.code.values import (
+    HOLE,
     NONE,
     PLAIN,
     SIZE_ONLY,
     Kind,
     Value,
     combine,
+    computed,
     flat,
     sequence,
 )
@@ -67,8 +69,16 @@ def seed(call: Call, value: Value) -> None:
 
 
 def scrambled(call: Call) -> Value:
-    """A hash is a draw that repeats."""
-    return Value(made=frozenset({call.origin(Kind.DRAW)}))
+    """The hash of a name is a draw that repeats. That of data is a checksum, and a digest is only text."""
+    if any(flat(arg).has(Kind.DATA) for arg in call.args):
+        return computed(call.args)
+    digest = (HOLE,) if call.module == "hashlib" else ()
+    return Value(made=frozenset({call.origin(Kind.DRAW)}), constants=digest)
+
+
+def as_number(call: Call) -> Value:
+    value = call.argument(0)
+    return Value(value.real, value.made) if value.strings and value.has(Kind.DRAW) else value
 
 
 def generated(call: Call) -> Value:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from claimtie.readers.code import figures, files, learning, numeric, scoring, standard, tables
 from claimtie.readers.code.arithmetic import equality
 from claimtie.readers.code.containers import ANY_TEXT, collection, element
-from claimtie.readers.code.draws import DISTRIBUTIONS, SEEDING, draw, generated, scrambled, seed
+from claimtie.readers.code.draws import DISTRIBUTIONS, SEEDING, as_number, draw, generated, scrambled, seed
 from claimtie.readers.code.machine import Call, Function, Library, Thing
 from claimtie.readers.code.values import (
     COMPUTED,
@@ -96,7 +96,7 @@ def _table(*groups: tuple[Handler, str]) -> dict[str, Handler]:
 HANDLERS = _table(
     (
         same,
-        "float int bool array asarray tensor as_tensor from_numpy FloatTensor LongTensor item tolist "
+        "bool array asarray tensor as_tensor from_numpy FloatTensor LongTensor item tolist "
         "numpy cpu cuda to detach double long half astype squeeze unsqueeze flatten ravel reshape "
         "view contiguous to_numpy eval train tqdm iter reversed dumps loads asdict vars groupby "
         "reset_index set_index dropna to_dict to_string transpose pivot pivot_table rename "
@@ -125,6 +125,7 @@ HANDLERS = _table(
     (tables.rows, "iterrows itertuples"),
     (tables.dataset, "DataLoader TensorDataset Subset"),
     (partial, "partial"),
+    (as_number, "float int"),
     (figures.plot, "plot bar barh errorbar semilogy semilogx"),
     (figures.title, "ylabel set_ylabel title set_title"),
     (figures.save, "savefig"),
