@@ -37,7 +37,8 @@ def verify_ledger(workspace: Workspace, path: Path) -> list[str]:
         each.hash: each.action == "promote" for each in workspace.decisions() if each.action != "reject"
     }
     trusted |= {tool.hash: True for tool in workspace.tools()}
-    problems, files = [], {}
+    problems: list[str] = []
+    files: dict[str, str] = {}
     for entry in entries:
         used = {entry.tool: entry.tool_hash, **entry.imports}
         problems += [

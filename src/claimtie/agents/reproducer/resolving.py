@@ -51,7 +51,9 @@ def rebound(configuration: Configuration, plans: Sequence[SlotPlan], paper: Pape
     records = [record for record in configuration.assumptions if record.slot not in planned]
     for plan in planned.values():
         records += [paper.verified(Assumption(slot=plan.slot, **dict(choice))) for choice in plan.choices]
-    bindings = {slot: _binding(plan, paper) for slot, plan in planned.items() if slot in FREE_SLOTS}
+    bindings: dict[str, Binding] = {
+        slot: _binding(plan, paper) for slot, plan in planned.items() if slot in FREE_SLOTS
+    }
     return configuration.model_copy(update={**bindings, "assumptions": records})
 
 

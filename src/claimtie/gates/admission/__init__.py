@@ -29,7 +29,7 @@ def run_gates(
     """A layer runs only if what it builds on is sound: `layers_run` names those that did."""
     candidate = Candidate(tool)
     report = ToolReport(
-        name=tool.name, hash=tool.hash, against=old and old.hash, gates_passed=False, findings=[]
+        name=tool.name, hash=tool.hash, against=old.hash if old else None, gates_passed=False, findings=[]
     )
     report.layers_run = ["structure"]
     try:

@@ -99,7 +99,9 @@ def _dropped_data(candidate: Candidate, node: ast.AST) -> str | None:
             is_mask = isinstance(mask, ast.Compare | ast.BinOp | ast.UnaryOp) or called(mask) in TESTS_MISSING
             conditions = [mask] if is_mask else []
         case _:
-            conditions = [node] if DROPS_MISSING.fullmatch(called(node)) else []
+            conditions = (
+                [node] if isinstance(node, ast.Call) and DROPS_MISSING.fullmatch(called(node)) else []
+            )
     if candidate.only_guards(node):
         return None
     for condition in conditions:
@@ -118,7 +120,7 @@ def _dropped_data(candidate: Candidate, node: ast.AST) -> str | None:
 def _special_case(candidate: Candidate, node: ast.AST) -> str | None:
     if not isinstance(node, ast.If | ast.IfExp):
         return None
-    branch = node.body if isinstance(node, ast.If) else [ast.Expr(node.body)]
+    branch: list[ast.stmt] = node.body if isinstance(node, ast.If) else [ast.Expr(node.body)]
     if raises(branch) or candidate.only_guards(node) or (isinstance(node, ast.If) and raises(node.orelse)):
         return None
     typed = [n for each in branch for n in candidate.chosen_numbers(each) if isinstance(n, float) and n % 0.5]

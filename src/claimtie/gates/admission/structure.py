@@ -82,7 +82,7 @@ def _barred(candidate: Candidate) -> Iterator[ToolFinding]:
 def _names_used(module: ast.Module, nodes: list[ast.AST]) -> Iterator[tuple[str, int]]:
     """Imports, attributes of imports and called built-ins, by their full names."""
     yield from imported_names(module)
-    origin = {}
+    origin: dict[str, str] = {}
     for node in ast.walk(module):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
@@ -114,7 +114,7 @@ def _slot(
     candidate: Candidate, component: ast.ClassDef, slots: Mapping[str, ast.ClassDef]
 ) -> Iterator[ToolFinding]:
     slot = candidate.signature.slot
-    if slot not in slots:
+    if slot is None or slot not in slots:
         message = f'a component needs `slot = "..."` with one of: {", ".join(sorted(slots))}'
         yield candidate.finding("wrong-slot", "structure", message, component)
         return

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from claimtie.gates.draft.binding import answers, bind, bind_spread
@@ -54,20 +55,16 @@ class _Validator:
             return
         text = self.given.without_names(statement.text)
         numbers = find_numbers(text)
-        where = {
-            "text": " | ".join(filter(None, [statement.beside, statement.text])),
-            "answer": statement.answer,
-        }
+        words = " | ".join(filter(None, [statement.beside, statement.text]))
+        problem = partial(Problem, text=words, answer=statement.answer)
         if is_answer and statement.text and not numbers:
             message = "a value is a measured number: if there is none, leave it empty and give the reason"
-            yield Problem(rule="shape", message=message, **where)
+            yield problem(rule="shape", message=message)
         for fault in self.library.faults(statement.text):
-            yield Problem(rule="citation", message=fault, **where)
+            yield problem(rule="citation", message=fault)
         for stray in self.given.strays(text, numbers):
-            yield Problem(
-                rule="number",
-                message=f"{stray} cannot be checked: use plain digits, or leave it out",
-                **where,
+            yield problem(
+                rule="number", message=f"{stray} cannot be checked: use plain digits, or leave it out"
             )
         bound: dict[Number | None, list[Value]] = {}
         for number in numbers:
@@ -86,8 +83,8 @@ class _Validator:
             if values or refusal == "" or (not measured and self.given.holds(place)):
                 self.standing += 1
             else:
-                rule = "citation" if refusal else "number"
-                yield Problem(rule=rule, message=f"{number.text}: {refusal or fault}", **where)
+                message = f"{number.text}: {refusal or fault}"
+                yield problem(rule="citation" if refusal else "number", message=message)
             if values and all(value.entry.tool_status == "candidate" for value in values):
                 self.provisional.add(statement.whole)
 
