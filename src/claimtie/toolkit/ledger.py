@@ -38,7 +38,7 @@ def verify_ledger(workspace: Workspace, path: Path) -> list[str]:
     }
     trusted |= {tool.hash: True for tool in workspace.tools()}
     problems: list[str] = []
-    files: dict[str, str] = {}
+    files: dict[str, tuple[str, str]] = {}
     for entry in entries:
         used = {entry.tool: entry.tool_hash, **entry.imports}
         problems += [

@@ -46,7 +46,7 @@ def with_every_record(configuration: Configuration, components: Mapping[str, Sig
     """Add a record for each setting or default that has none, and correct one that an edit left behind."""
     records = {record.name: record for record in configuration.assumptions}
     for slot, binding in configuration.bindings.items():
-        if binding.component not in components:
+        if binding.component is None or binding.component not in components:
             continue
         given = dict(flattened(binding.settings))
         for setting, value in flattened(defaults(components[binding.component]) | binding.settings):
