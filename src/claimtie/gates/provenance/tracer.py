@@ -40,7 +40,8 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
         _bind_spreads(grid.bindings, index)
         _doubt_loose_table(grid)
     cells = [cell for grid in grids for cell in grid.bindings if _is_claim(cell)]
-    if main := next((grid for grid in grids if sum(cell.firm for cell in grid.cells.values()) > 3), None):
+    large = (grid for grid in grids if sum(cell.firm for cell in grid.cells.values()) > 3)
+    if main := next(large, grids[0] if grids else None):
         for cell in main.cells.values():
             cell.headline = cell.firm
     sentences = list(prose_bindings(manuscript))
