@@ -5,7 +5,6 @@ import posixpath
 from datetime import UTC, datetime
 from typing import Any
 
-from claimtie.providers.families import family_of
 from claimtie.reports.first_screen import number_tally
 from claimtie.schema.report import Report
 from claimtie.store.hashes import short_hash
@@ -28,7 +27,6 @@ def paper_claim_audit(report: Report, trace_path: str) -> str:
     """`trace_path` and the hashes' keys resolve from the manuscript's folder."""
     verdict, reason_code = _verdict(report)
     paper_folder = posixpath.dirname(report.manuscript or "") or "."
-    reviewer = _reviewer(report)
     audit = {
         "schema_version": 1,
         "audit_skill": "paper-claim-audit",
@@ -40,10 +38,9 @@ def paper_claim_audit(report: Report, trace_path: str) -> str:
         },
         "trace_path": trace_path,
         "thread_id": short_hash(report.input_hashes),
-        "reviewer_model": reviewer or "deterministic:claimtie",
         "reviewer_reasoning": report.review.effort or "none",
         "generated_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        **_independence(report, reviewer),
+        **_reviewer(report),
         "details": {
             "total_claims": len(report.claims),
             "flagged": [
@@ -75,23 +72,23 @@ def _verdict(report: Report) -> tuple[str, str]:
     return ("PASS", "all_numbers_match") if report.review.independent else ("WARN", "no_independent_review")
 
 
-def _reviewer(report: Report) -> str | None:
-    """Of a panel, a model whose family is not the executor's."""
+def _reviewer(report: Report) -> dict[str, Any]:
+    """Its model, with all five independence fields or none: ARIS takes a file without them as provisional."""
     finished = [opinion for opinion in report.review.opinions if opinion.status == "COMPLETE"]
-    finished.sort(key=lambda opinion: opinion.family == family_of(report.executor))
-    return finished[0].model if finished else None
+    if not finished:
+        return {"reviewer_model": "deterministic:claimtie"}
+    from claimtie.providers.families import family_of
 
-
-def _independence(report: Report, reviewer: str | None) -> dict[str, Any]:
-    """All five fields or none. ARIS takes a file without them as provisional."""
-    ours, theirs = family_of(report.executor), family_of(reviewer)
-    crossed = ours != theirs
-    if not {ours, theirs} <= ARIS_FAMILIES or (crossed and report.review.provisional):
-        return {}
+    ours = family_of(report.executor)
+    reviewer = min(finished, key=lambda opinion: opinion.family == ours)
+    crossed = ours != reviewer.family
+    if not {ours, reviewer.family} <= ARIS_FAMILIES or (crossed and report.review.provisional):
+        return {"reviewer_model": reviewer.model}
     return {
+        "reviewer_model": reviewer.model,
         "executor_model": report.executor,
         "executor_family": ours,
-        "reviewer_family": theirs,
+        "reviewer_family": reviewer.family,
         "review_independence": "cross-family" if crossed else "same-family",
         "acceptance_status": "accepted" if crossed else "provisional",
     }
