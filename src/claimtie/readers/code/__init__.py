@@ -12,7 +12,6 @@ from claimtie.readers.code.containers import ANY_TEXT
 from claimtie.readers.code.files import base_name, is_specific, record, same_file
 from claimtie.readers.code.interpreter import Interpreter
 from claimtie.readers.code.machine import Call, Flow, Function, OutOfStepsError, Scope, Write
-from claimtie.readers.code.settings import read_settings
 from claimtie.readers.code.source import Source, parse_source
 from claimtie.readers.code.values import DRAWN, PLAIN, UNKNOWN, Box, Kind, Origin, Value, measured, reference
 from claimtie.readers.code.vocabulary import QUALITY, words
@@ -37,6 +36,8 @@ def read_flow(project: Project) -> Flow:
                 sources.append(parse_source(file, project.folder.text(file)))
         flow = _flows[project] = Flow({source.file: source for source in sources})
         for file in project.inventory.configs[:MAX_CONFIGS] if sources else []:
+            from claimtie.readers.code.settings import read_settings  # YAML takes 50 ms to import
+
             with project.folder.reading(file):
                 if _is_named(file, sources) and (settings := read_settings(file, project.folder.text(file))):
                     flow.settings[file] = settings
