@@ -34,6 +34,8 @@ CHANGE = cue(
     r"retain|recover|add(?:s|ed)?\b|contribut|lift|shift|than\b)"
 )
 AVERAGED = cue(r"\b(?:mean|averag\w*|avg)\b|±|平均|均值")
+DEFINED = cue(r"\b(?:defined|computed|calculated) as\b|=|定义为")
+STANDARD_ERROR = cue(r"\b(?:standard errors?|std\.? ?err\w*|s\.?e\.?m)\b|标准误")
 BEST = cue(r"\b(?:best|max\w*|highest|lowest|min\w*|peak|up to|top|median|single|one seed|seed \d+)\b|最")
 QUOTED = cue(
     r"\b(?:reported (?:by|in)|(?:taken|quoted|copied) from|from (?:the |their )?(?:original|respective)|"

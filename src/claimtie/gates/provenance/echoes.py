@@ -7,6 +7,7 @@ from dataclasses import replace
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.partners import may_be_slip
 from claimtie.gates.provenance.rivals import SLIP_STEPS
+from claimtie.gates.provenance.values import Kind
 from claimtie.gates.provenance.wording import Wording
 from claimtie.gates.provenance.words import tokens
 
@@ -35,7 +36,7 @@ def bind_echoes(wordings: dict[Binding, Wording]) -> None:
         elif len(set(map(_place, echoes))) == 1 and (
             witness := next((other for other in echoes if _is_slip(binding, other, wordings[binding])), None)
         ):
-            _correct(binding, witness)
+            _correct(binding, witness, wordings[binding])
 
 
 def _place(binding: Binding, shift: int = 0) -> tuple[float, str, int]:
@@ -87,9 +88,13 @@ def _repeat(binding: Binding, other: Binding) -> None:
         binding.match(other.value, other.basis, reason, other.scale)
 
 
-def _correct(binding: Binding, other: Binding) -> None:
+def _correct(binding: Binding, other: Binding, wording: Wording) -> None:
     if other.value:
         reason = f"line {other.number.line} says the same of {other.number.text}, which is traced"
         binding.reading = replace(binding.reading, signed=other.reading.signed)
         binding.computed, binding.repeats = other.computed, None
-        binding.contradict(other.value, "words", reason, other.scale)
+        # Subgroups have so many means and extremes that one of an unnamed measure may agree by chance.
+        value = other.value
+        pooled = (value.kind == Kind.POOLED or bool(value.evidence.summary)) and not value.seeds
+        weak = other.basis == "words" and pooled and not wording.mask([value.measure])
+        binding.contradict(value, "words", reason, other.scale, weak=weak)

@@ -14,7 +14,7 @@ SHARE_FOR_WHOLE = 0.6
 def number_mismatch(traced: Traced) -> Iterator[Finding]:
     grids = {grid.table: grid for grid in traced.grids}
     for group in traced.take(lambda claim: claim.status == "MISMATCH"):
-        group.sort(key=lambda claim: (claim.weak, claim.follows is not None))
+        group.sort(key=lambda claim: (claim.status != "MISMATCH", claim.weak, claim.follows is not None))
         first = group[0]
         if first.table and not first.weak and _is_whole(grids[first.table], group):
             yield _whole_table(grids[first.table], group)

@@ -112,6 +112,7 @@ def _contradict(
             miss > 1.5 * reading.step
             and (len(options) == 1 or miss <= 10 * reading.step)
             and miss < abs(reading.value)
+            and not _is_average_apart(binding, pairs[0][0])
         )
         binding.contradict(
             value,
@@ -120,6 +121,13 @@ def _contradict(
             scale,
             weak=not sure,
         )
+
+
+def _is_average_apart(binding: Binding, operand: Binding) -> bool:
+    """An average in one clause need not be the change of the one case that another clause gives."""
+    text = binding.passage.text
+    own, other = (text.count(";", 0, each.number.start) for each in (binding, operand))
+    return own != other and bool(cues.AVERAGED.search(text.split(";")[own]))
 
 
 def _alike(first: Binding, second: Binding) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.chance import agreeing, agrees_with, chance_in
 from claimtie.gates.provenance.index import ValueIndex
@@ -71,9 +72,35 @@ def bind_spreads(pairs: list[tuple[Binding, Binding]], index: ValueIndex) -> Non
             spread.match(found, "structure", "it is the spread of the value before it")
             kinds.append(_kind(found))
     usual = max(kinds, key=kinds.count) if len(kinds) * 3 >= len(pairs) * 2 > 2 else None
+    matched = (spread.value for spread, _ in pairs if spread.status == "MATCH")
+    shown = {_statistic(value) for value in matched if value and value.amount}  # a zero is of every kind
     for spread, centre in pairs:
         if spread.status != "MATCH":
             _judge(spread, centre, options[spread], usual, index)
+            spread.weak |= _may_be_other_statistic(spread, centre, shown, index)
+
+
+def _statistic(value: Value) -> frozenset[str]:
+    """The words of its address that say what kind of spread it is."""
+    return SPREAD_WORDS.intersection(tokens(" ".join(value.address)))
+
+
+def _may_be_other_statistic(
+    spread: Binding, centre: Binding, shown: set[frozenset[str]], index: ValueIndex
+) -> bool:
+    """Whether the paper may mean another kind of spread. `shown` are the kinds of those that match."""
+    if spread.status != "MISMATCH" or spread.value is None or centre.value is None:
+        return False
+    statistic = _statistic(spread.value)
+    if spread.value.derivation or statistic in shown:
+        return False
+    said = " ".join([spread.passage.text, spread.label, spread.table.caption if spread.table else ""])
+    if cues.STANDARD_ERROR.search(said):
+        return statistic.isdisjoint({"stderr", "error"})
+    return any(
+        _statistic(value) != statistic and value.amount != spread.value.amount
+        for value in _stored(centre.value, index)
+    )
 
 
 def _kind(value: Value) -> str:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from claimtie.gates.provenance import cues
 from claimtie.gates.provenance.best_seed import mark_best_seed
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.cells import bind_cells
@@ -15,6 +16,7 @@ from claimtie.gates.provenance.sentences import prose_bindings
 from claimtie.gates.provenance.spliced_row import mark_splices
 from claimtie.gates.provenance.spreads import bind_spreads
 from claimtie.gates.provenance.table_sums import bind_sums
+from claimtie.gates.provenance.words import tokens
 from claimtie.gates.provenance.wrong_direction import mark_direction
 from claimtie.schema.manuscript import Manuscript
 
@@ -39,6 +41,7 @@ def bind_manuscript(manuscript: Manuscript, index: ValueIndex) -> tuple[list[Bin
             mark_best_seed(cell, index)
         _bind_spreads(grid.bindings, index)
         _doubt_loose_table(grid)
+        _doubt_defined_columns(grid)
     cells = [cell for grid in grids for cell in grid.bindings if _is_claim(cell)]
     large = (grid for grid in grids if sum(cell.firm for cell in grid.cells.values()) > 3)
     if main := next(large, grids[0] if grids else None):
@@ -88,6 +91,17 @@ def _release(grid: Grid, printed: set[int]) -> None:
         named = cell.status == "MISMATCH" and cell.basis == "words" and not cell.fault
         if named and cell.value and cell.value.key in printed and cell.value.key not in own:
             cell.leave("the only value of its name is that of another table")
+
+
+def _doubt_defined_columns(grid: Grid) -> None:
+    """A column that the caption defines need not be the stored field of its name, unless a cell prints it."""
+    caption = grid.table.caption
+    subjects = [tokens(caption[: found.start()]) for found in cues.DEFINED.finditer(caption)]
+    held = {cell.column for cell in grid.cells.values() if cell.status == "MATCH" and not cell.weak}
+    for cell in grid.bindings:
+        if cell.status == "MISMATCH" and cell.basis != "arithmetic" and cell.column not in held:
+            names = [name for label in cell.column if (name := tokens(label.partition("(")[0]))]
+            cell.weak |= any(subject[-len(name) :] == name for subject in subjects for name in names)
 
 
 def _doubt_loose_table(grid: Grid) -> None:
