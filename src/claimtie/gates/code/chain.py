@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from claimtie.gates.code.case import Case, Result
-from claimtie.gates.code.use import echoes_of, weigh
+from claimtie.gates.code.use import echoes_of, mildest, weigh
 from claimtie.readers.code import RETURNED
 from claimtie.readers.code.values import HOLE, Kind, Origin
 from claimtie.readers.code.vocabulary import words
@@ -66,12 +66,15 @@ def report(
     for suspect in suspects:
         groups[suspect.causes[0][0].file].append(suspect)
     findings = []
-    for group in groups.values():
-        echoes = echoes_of(case, [suspect.result for suspect in group])
-        weighed = [
-            (suspect, *weigh(case, suspect.result, suspect.ceiling, suspect.claims, echoes))
-            for suspect in group
-        ]
+    echoed = {file: echoes_of(case, [suspect.result for suspect in group]) for file, group in groups.items()}
+    for file, group in groups.items():
+        echoes = echoed[file]
+        outdone = any(_explains_more(other, echoes) for other in echoed.values())
+        weighed = []
+        for suspect in group:
+            weight, touched = weigh(case, suspect.result, suspect.ceiling, suspect.claims, echoes)
+            doubtful = outdone and touched == echoes
+            weighed.append((suspect, mildest(weight, "warn") if doubtful else weight, touched))
         severity = max((weight for _, weight, _ in weighed), key=SEVERITIES.index)
         claims = list(
             {c.id: c for _, weight, touched in weighed if weight == severity for c in touched}.values()
@@ -83,6 +86,12 @@ def report(
         wording = _use(claims, severity, declared=declared), what
         findings.append(_finding(case, rule, "note" if declared else severity, gravest, claims, wording))
     return findings
+
+
+def _explains_more(other: list[Claim], echoes: list[Claim]) -> bool:
+    """Whether other code's constants fit most of the same numbers, and more: it may be their source."""
+    own, rival = {claim.id for claim in echoes}, {claim.id for claim in other}
+    return len(rival) > len(own) and 2 * len(own & rival) > len(own)
 
 
 def _finding(

@@ -26,13 +26,8 @@ def check(case: Case) -> list[Finding]:
             continue
         places = [*causes(sites, "the score is moved here"), *causes(set(marks) - set(sites), "by this")]
         if any(site.detail == "name" for site in sites) or _differs_by_method(case, result):
-            by_name.append(
-                Suspect(
-                    result,
-                    places,
-                    "fail" if result.metric & QUALITY or RETURNED in result.write.paths else "warn",
-                )
-            )
+            proven = RETURNED in result.write.paths or (result.metric & QUALITY and not _in_prose(result))
+            by_name.append(Suspect(result, places, "fail" if proven else "warn"))
         elif any(site.detail == "raw by name" for site in sites) and result.metric & QUALITY:
             by_name.append(Suspect(result, places, "warn"))
         else:
@@ -43,6 +38,12 @@ def check(case: Case) -> list[Finding]:
         *report(case, RULE, "gets a bonus or a penalty by the method's name", by_name),
         *report(case, RULE, "is another measured score, moved by a constant or a draw", others),
     ]
+
+
+def _in_prose(result: Result) -> bool:
+    """A written report has every method's score, and nothing tells which of its numbers got the bonus."""
+    claims = result.case.claims_on([result])
+    return bool(claims) and not result.case.stored(result) and not any(claim.sources for claim in claims)
 
 
 def _differs_by_method(case: Case, result: Result) -> bool:

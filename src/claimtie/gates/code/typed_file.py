@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from claimtie.gates.code.case import Case, digits, is_telling
@@ -107,7 +108,14 @@ def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> 
         if not claim.sources or claim.sources[0].file in shipped
     ]
     telling = [number for number in numbers if digits(number) >= DISTINCTIVE_DIGITS]
-    claims = [claim for claim in unbacked if (claim.sources and not claim.weak) or _rounds(claim, telling)]
+    alike = [claim for claim in unbacked if _is_traced_result(claim) or _rounds(claim, telling)]
+    labels = _labels(typing for typing, _ in typed)
+    claims = [
+        claim
+        for claim in alike
+        if _is_traced_result(claim)
+        or _rounds(claim, [n for n in telling if labels[n] & words(claim.context)])
+    ]
     places = [
         Location(
             file=file,
@@ -127,9 +135,31 @@ def _finding(case: Case, file: str, typed: list[tuple[Typing, list[float]]]) -> 
         f"The numbers in {', '.join(names[:MAX_SHOWN])} were typed at {places[0]}, and no run had printed "
         f"them.{use}"
     )
-    finding = RULE.finding("fail" if proven else "warn" if shipped else "note", message, places, claims)
+    likely = shipped or len(alike) >= MANY_CLAIMS
+    finding = RULE.finding("fail" if proven else "warn" if likely else "note", message, places, claims)
     finding.taints = shipped
     return finding
+
+
+def _is_traced_result(claim: Claim) -> bool:
+    """A count, such as the size of a dataset, is known without a run."""
+    if not claim.sources or claim.weak:
+        return False
+    source = claim.sources[0]
+    return bool(source.value % 1 or words(source.locator) & (QUALITY | COST))
+
+
+def _labels(typings: Iterable[Typing]) -> dict[float, set[str]]:
+    """The words on each number's line, and on the first line, which heads a table."""
+    labels: dict[float, set[str]] = defaultdict(set)
+    for typing in typings:
+        lines = typing.body.split("\n")
+        head = words(lines[0]) if not NUMBER.search(lines[0]) else frozenset()
+        for line in lines:
+            said = {word for word in head | words(line) if not word.isdigit()}
+            for number in NUMBER.findall(line):
+                labels[float(number)] |= said
+    return labels
 
 
 def _holds(case: Case, file: str, numbers: set[float]) -> bool:

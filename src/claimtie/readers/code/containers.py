@@ -124,6 +124,9 @@ def lookup(machine: Machine, value: Value, key: Value) -> Value:
             found.append(part(value, key.constants[0] if key.known else names.constants))
         else:
             found.append(subset(value, key))
+    elif value.strings and key.strings and not value.refs:
+        # Text has no columns, so this is something that was not followed, such as a group of a frame.
+        found.append(UNKNOWN)
     elif value.made is not None and not value.refs:
         by_data = names.real is not None or (names.has(*DRAWN) and value.has(*DRAWN))
         found.append(computed([value, key]) if by_data else Value(made=value.made, lineage=value.lineage))
