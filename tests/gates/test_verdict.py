@@ -40,7 +40,7 @@ def test_only_a_complete_independent_audit_passes():
     assert [verdict(**gap).overall_verdict for gap in gaps] == ["warn"] * 3
 
 
-@pytest.mark.parametrize(("check", "status"), zip("ABCDEG", ["fail"] * 3 + ["warn"] * 3, strict=True))
+@pytest.mark.parametrize(("check", "status"), list(zip("ABCDEG", ["fail"] * 3 + ["warn"] * 3, strict=True)))
 def test_a_clean_review_overrules_no_gate_and_some_checks_stop_at_warn(check, status):
     assert verdict(finding(check)).overall_verdict == status
 
