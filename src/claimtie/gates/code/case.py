@@ -14,7 +14,7 @@ from claimtie.readers.code.vocabulary import COST, QUALITY, SETTING, terms, word
 from claimtie.readers.project import Project
 from claimtie.schema.claim import Claim
 from claimtie.schema.evidence import Evidence
-from claimtie.schema.finding import Location
+from claimtie.schema.finding import PAPER_ROLE, Location
 from claimtie.schema.manuscript import Passage
 
 CONFIG_WORDS = terms(
@@ -251,7 +251,7 @@ class Case(Shipped):
         return source.locate(origin.line, role)
 
 
-def quoted(passage: Passage, role: str = "the paper says") -> Location:
+def quoted(passage: Passage, role: str = PAPER_ROLE) -> Location:
     return Location(
         file=passage.file, line=passage.line, page=passage.page, role=role, quote=passage.text[:200]
     )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from claimtie.schema.manuscript import Number
 
-ROUNDING = 0.5 + 1e-6
 TWICE_ROUNDED = 0.55 + 1e-6  # 0.8449 is often first written 0.845, and then 0.85
 _KIB = 1024.0
 _UNIT_SCALES: list[tuple[re.Pattern[str], tuple[float, ...]]] = [

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from claimtie.gates.provenance.agreement import Reading
 from claimtie.gates.provenance.values import Value
 from claimtie.schema.claim import Claim, Status
-from claimtie.schema.finding import Location
+from claimtie.schema.finding import PAPER_ROLE, Location
 from claimtie.schema.manuscript import Number, Passage, Table
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Binding:
     def place(self) -> Location:
         number = self.number
         return Location(
-            file=number.file, line=number.line, page=number.page, role="the paper says", quote=self.context
+            file=number.file, line=number.line, page=number.page, role=PAPER_ROLE, quote=self.context
         )
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from claimtie.gates.provenance.binding import Binding
 from claimtie.gates.provenance.traced import Traced
 from claimtie.gates.provenance.words import pieces
-from claimtie.schema.finding import Finding, Location
+from claimtie.schema.finding import PAPER_ROLE, Finding, Location
 from claimtie.schema.manuscript import Passage
 
 _FILE = re.compile(
@@ -83,8 +83,7 @@ def _finding(traced: Traced, file: str, key: str, passages: list[Passage]) -> Fi
     )
     backs = f" Nothing else backs {', '.join(claim.number.text for claim in claims[:3])}." if claims else ""
     places = [
-        Location(file=p.file, line=p.line, page=p.page, role="the paper says", quote=p.text[:240])
-        for p in passages
+        Location(file=p.file, line=p.line, page=p.page, role=PAPER_ROLE, quote=p.text[:240]) for p in passages
     ]
     others_trace = sum(claim.status == "MATCH" for claim in traced.claims) >= len(claims)
     return Finding(

@@ -11,7 +11,7 @@ from claimtie.gates.provenance.cues import cue
 from claimtie.gates.provenance.sentences import around, zone
 from claimtie.gates.provenance.traced import Traced
 from claimtie.readers.project import Project
-from claimtie.schema.finding import Finding, Location
+from claimtie.schema.finding import PAPER_ROLE, Finding, Location
 from claimtie.schema.manuscript import Number, Passage
 
 
@@ -130,7 +130,7 @@ def _finding(
     setting: _Setting, statements: list[tuple[Number, Passage]], used: dict[float, Location]
 ) -> Finding:
     said = [
-        Location(file=n.file, line=n.line, page=n.page, role="the paper says", quote=p.text[:240])
+        Location(file=n.file, line=n.line, page=n.page, role=PAPER_ROLE, quote=p.text[:240])
         for n, p in statements
     ]
     values = " or ".join(f"{value:g}" for value in list(used)[:4])
